@@ -1,0 +1,32 @@
+"""The mistakes that a caller can make or meet."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class TopicLabelError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class OptionError(TopicLabelError):
+    """An option is unknown, or its value cannot be used."""
+
+
+class InputError(TopicLabelError):
+    """Documents or a file cannot be read, or exceed a limit."""
+
+
+class EngineError(TopicLabelError):
+    """The search engine cannot be reached, or refused a request."""
+
+
+class PluginError(TopicLabelError):
+    """A plugin raised, or returned something that breaks its contract."""
+
+
+def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
+    """A message for a misspelt name that offers the nearest valid one."""
+    names = sorted(valid)
+    if nearest := get_close_matches(str(name).lower(), names, n=1, cutoff=0.5):
+        return f"Unknown {kind} {name!r}. Did you mean {nearest[0]!r}?"
+    return f"Unknown {kind} {name!r}. " + (f"Choose from: {', '.join(names)}." if names else "There are none.")

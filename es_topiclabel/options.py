@@ -1,0 +1,154 @@
+"""The one model of a request's options, behind Python keywords, JSON, CLI flags and the reference page."""
+
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from es_topiclabel import limits
+from es_topiclabel.errors import OptionError, unknown
+
+
+class OperatorOnly:
+    """Marks a field that names a file or a model, as in `Annotated[str, OperatorOnly]`. HTTP requests cannot set it."""
+
+
+class Model(BaseModel):
+    """Frozen, typed settings whose mistakes are answered in one sentence."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
+    )
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], kind: str = "option") -> Self:
+        """Validate `values`, or raise `OptionError`."""
+        for key in values:
+            if key not in cls.model_fields:
+                raise OptionError(unknown(kind, key, cls.model_fields))
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+            if not problem["loc"]:
+                raise OptionError(f"{reason}.") from None
+            given = f"{problem['input']!r:.80}"
+            raise OptionError(f"Invalid {kind} {problem['loc'][0]!r}: {reason} (got {given}).") from None
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _solr_lines(value: object) -> object:
+    if isinstance(value, str):
+        return value.splitlines()
+    if isinstance(value, Mapping):
+        value = [[word, *(same if isinstance(same, list | tuple) else [same])] for word, same in value.items()]
+    if isinstance(value, list | tuple):
+        return [", ".join(map(str, rule)) if isinstance(rule, list | tuple) else rule for rule in value]
+    return value
+
+
+def _path_text(value: object) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Entry = Annotated[str, Field(max_length=1_000)]
+Entries = Annotated[tuple[Entry, ...], Field(max_length=limits.MAX_DICTIONARY_ENTRIES)]
+LocalPath = Annotated[str | None, BeforeValidator(_path_text), OperatorOnly]
+
+PHRASE_MEASURES = ("comprehensibility", "coverage", "discrimination", "minimal_overlap", "uniqueness", "non_redundancy")
+
+
+class Options(Model):
+    """What to cluster, how, and into what shape."""
+
+    fields: Names = Field((), max_length=100)
+    """Paths to cluster on, with boosts (`title^2`). Default: the prose fields found."""
+    query: str | None = Field(None, max_length=10_000)
+    """Words that must not be a label alone. Default: read from the search request."""
+    language: str | None = None
+    """ISO code or English name. Default: detected."""
+    language_field: str | None = None
+    """The field that holds each document's language."""
+    algorithm: str = "auto"
+    """What forms the groups."""
+    labeler: str | None = None
+    """What names the groups. Default: the algorithm's own labels, else `auto`."""
+    compare: Names = Field((), max_length=20)
+    """More labelers to run on the same groups, side by side."""
+    group_by: str | None = None
+    """Take the groups from this field and only label them."""
+    max_clusters: int | None = Field(None, ge=1, le=limits.MAX_CLUSTERS)
+    """The most clusters on one level. Default: as many as the algorithm finds."""
+    min_cluster_size: int = Field(2, ge=1)
+    """The fewest documents in a cluster. With `group_by` it applies only if you set it."""
+    labels_per_cluster: int = Field(3, ge=1, le=100)
+    """How many ranked labels a cluster gets at most."""
+    depth: int = Field(1, ge=1, le=5)
+    """Levels of clusters; above 1 gives sub-clusters."""
+    assign_all: bool = False
+    """Put each leftover document into the nearest cluster."""
+    stop_words: Annotated[Entries, BeforeValidator(_listed)] = ()
+    """More words to ignore."""
+    banned_labels: Annotated[Entries, BeforeValidator(_listed)] = ()
+    """Labels never to show: a phrase, a pattern with `*`, or an RE2 expression between slashes."""
+    synonyms: Annotated[Entries, BeforeValidator(_solr_lines)] = ()
+    """Words and phrases that count as one, as lines in Solr's format (`tv, television`)."""
+    wordnet: LocalPath = None
+    """The folder of a WordNet database, as a further source of synonyms for the measures."""
+    spacy_pipeline: LocalPath = None
+    """An installed spaCy pipeline that judges noun phrases. Default: a fast rule."""
+    embedder: str = "static"
+    """What gives documents their vectors; `none` uses the words alone."""
+    vector_field: str | None = None
+    """Use the vectors stored in this field, and no embedder."""
+    taxonomy: LocalPath = None
+    """A built taxonomy to take names from: a path, or over HTTP a name that the operator configured."""
+    measures: bool | tuple[str, ...] = True
+    """Attach the quality measures. A list names measure plugins to add to the standard ones."""
+    weights: dict[str, Annotated[float, Field(ge=0)]] = Field(default_factory=dict)
+    """Weights of the six phrase measures in `relevance`; 1 where not given."""
+    ideal_label_words: float = Field(3, ge=1)
+    """The label length that `comprehensibility` rates highest."""
+    label_words_spread: float = Field(2, ge=0.1)
+    """How many words from the ideal length `comprehensibility` tolerates."""
+    window: int = Field(100, ge=1, le=limits.MAX_WINDOW)
+    """Searches only: how many top hits are clustered."""
+    count_all: bool = False
+    """Searches only: have the engine count each topic's phrase over all matches."""
+    timeout_ms: int | None = Field(None, ge=1, le=86_400_000)
+    """A time budget. Past it the result is marked partial."""
+    params: dict[str, Any] = Field(default_factory=dict)
+    """The chosen plugins' own parameters: `{"k": 2}`, or by plugin, `{"wcc": {"k": 2}}`."""
+
+    @field_validator("weights")
+    @classmethod
+    def _weigh_known_measures(cls, weights: dict[str, float]) -> dict[str, float]:
+        for name in weights:
+            if name not in PHRASE_MEASURES:
+                raise ValueError(unknown("measure", name, PHRASE_MEASURES))
+        if not any(weights.get(name, 1) for name in PHRASE_MEASURES):
+            raise ValueError("at least one weight must be above 0")
+        return weights
+
+    @model_validator(mode="after")
+    def _check_boosts(self) -> Self:
+        self.boosts()
+        return self
+
+    def boosts(self) -> dict[str, float]:
+        """Each path of `fields` with its boost."""
+        return dict(map(_path_and_boost, self.fields))
+
+
+def _path_and_boost(field: str) -> tuple[str, float]:
+    path, caret, number = field.partition("^")
+    boost = float(number) if number.replace(".", "", 1).isdecimal() else 0.0 if caret else 1.0
+    if not path or not 0 < boost <= 1000:
+        raise ValueError(f"Invalid field {field!r}: write a path, or a path with a boost up to 1000, as in 'title^2'")
+    return path, boost

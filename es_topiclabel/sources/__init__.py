@@ -1,0 +1,1 @@
+"""Where documents come from: engine hits, records, files and the embedded search."""
