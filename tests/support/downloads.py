@@ -1,0 +1,100 @@
+"""Programs and data that are no dependency of the project, fetched once into a cache outside the checkout.
+
+`python -m tests.support.downloads` fetches them all.
+"""
+
+import asyncio
+import fcntl
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+ENGINE_VERSIONS = ("2.19", "3.5")
+SPACY_PIPELINES = ("en_core_web_sm", "de_core_news_sm")
+OLDER_CLIENTS = ("7.17", "8")
+
+# OpenSearch refuses to run as root, and `nobody` cannot read root's home.
+_CACHES = Path("/var/cache") if os.geteuid() == 0 else Path.home() / ".cache"
+CACHE = Path(os.environ.get("TEST_CACHE", _CACHES / "es-topiclabel-tests"))
+
+
+def opensearch(version: str) -> Path:
+    """A conda environment with OpenSearch. Java 21 is the one release that both versions run on."""
+    return _cached(f"opensearch-{version}", lambda folder: _install(folder, f"opensearch={version}", "openjdk=21"))
+
+
+def docker_compose() -> Path:
+    folder = _cached("docker-compose", lambda folder: _install(folder, "docker-compose"))
+    return next(path for path in sorted(folder.rglob("docker-compose")) if path.is_file())
+
+
+def spacy_pipelines() -> list[Path]:
+    """Folders that, on the import path, make the pipelines loadable by name."""
+    return [
+        _cached(name, lambda folder, name=name: _unpack(folder, f"spacy-model-{name}=3.8")) / "site-packages"
+        for name in SPACY_PIPELINES
+    ]
+
+
+def elasticsearch_client(version: str) -> Path:
+    """A folder that, first on the import path, replaces the installed `elasticsearch` client."""
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        f"elasticsearch=={version}.*",
+        "--upgrade",
+        "--target",
+    ]
+    return _cached(f"elasticsearch-py-{version}", lambda folder: subprocess.run([*command, folder], check=True))
+
+
+def _cached(name: str, fetch: Callable[[Path], object]) -> Path:
+    folder, done = CACHE / name, CACHE / f"{name}.done"
+    umask = os.umask(0o022)
+    try:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with (CACHE / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (done.exists() and folder.exists()):
+                print(f"Fetching {name} into {CACHE} ...", file=sys.stderr)
+                fetch(folder)
+                done.touch()
+    finally:
+        os.umask(umask)
+    return folder
+
+
+def _install(folder: Path, *specs: str) -> None:
+    import rattler
+
+    async def install() -> None:
+        records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
+        await rattler.install(records, folder, cache_dir=CACHE / "packages", show_progress=False)
+
+    asyncio.run(install())
+
+
+def _unpack(folder: Path, spec: str) -> None:
+    """One package, without the Python and spaCy that it depends on."""
+    import rattler
+    from rattler.package_streaming import download_and_extract
+
+    async def unpack() -> None:
+        [records] = await rattler.Gateway().query(["conda-forge"], ["noarch"], [spec], recursive=False)
+        await download_and_extract(rattler.Client(), max(records).url, folder)
+
+    asyncio.run(unpack())
+
+
+if __name__ == "__main__":
+    for version in () if os.environ.get("TEST_ENGINE_URL") else ENGINE_VERSIONS:
+        opensearch(version)
+    for version in OLDER_CLIENTS:
+        elasticsearch_client(version)
+    spacy_pipelines()
+    docker_compose()
