@@ -1,0 +1,1 @@
+"""Topics for a search on Elasticsearch or OpenSearch."""
