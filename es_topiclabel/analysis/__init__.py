@@ -1,0 +1,1 @@
+"""Text is analysed here, once, into a read-only corpus of arrays."""

@@ -1,0 +1,63 @@
+"""Documents in, corpus out."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from es_topiclabel.analysis.bans import Bans
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.analysis.detection import fill_languages
+from es_topiclabel.analysis.dictionary import Dictionary
+from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, require_language
+from es_topiclabel.analysis.markup import plain_text
+from es_topiclabel.analysis.reader import Reader
+from es_topiclabel.analysis.splitting import lacks_segmenter
+from es_topiclabel.analysis.tokens import tokenise
+from es_topiclabel.arrays import Floats
+from es_topiclabel.options import Options
+from es_topiclabel.sources.documents import Documents
+from es_topiclabel.sources.fields import resolve_field
+from es_topiclabel.sources.records import Record
+
+
+def analyse(
+    documents: Documents, options: Options, warn: Callable[[str], None], vectorise: Callable[[Corpus], Floats | None]
+) -> Corpus:
+    field_texts = [list(map(plain_text, fields)) for fields in documents.texts]
+    texts = tuple(map("\n".join, field_texts))
+    asked = require_language(options.language) if options.language else None
+    languages = _languages(documents.records, texts, asked, options.language_field, warn)
+    codes = [code for code, _ in Counter(languages).most_common()] or [asked or DEFAULT_LANGUAGE]
+    for code in filter(lacks_segmenter, codes):
+        warn(f"Text in {code!r} was split into single characters. For words, install es-topiclabel[{code}].")
+
+    bans = Bans(options.banned_labels)
+    dictionaries = {code: Dictionary(code, options, bans.phrases) for code in codes}
+    tokens, vocabulary = tokenise(field_texts, languages, dictionaries)
+    reader = Reader(dictionaries, vocabulary.term_of_stem, bans, options.spacy_pipeline)
+    query_readings = reader.readings(plain_text(options.query or ""))
+    return Corpus(
+        texts=texts,
+        languages=tuple(languages),
+        language=codes[0],
+        fields=tuple(documents.boosts),
+        tokens=tokens,
+        _boosts=tuple(documents.boosts.values()),
+        _vocabulary=vocabulary,
+        _reader=reader,
+        _records=documents.records,
+        _query_stems=frozenset(stem for reading in query_readings for stem in reading.stems),
+        _vectorise=vectorise,
+    )
+
+
+def _languages(
+    records: Sequence[Record], texts: Sequence[str], asked: str | None, field: str | None, warn: Callable[[str], None]
+) -> list[str]:
+    """A document's own tag comes first, then the request's language, then detection."""
+    paths = resolve_field(records, field, warn) if field else []
+    if asked and not paths:
+        return [asked] * len(records)
+    tags = [next((str(tag) for path in paths for tag in record.values(path)), "") for record in records]
+    if strange := sorted(tag for tag in set(tags) if tag and not find_language(tag)):
+        warn(f"Unknown languages in {field!r} were ignored: {', '.join(f'{tag:.20}' for tag in strange[:5])}.")
+    return fill_languages(texts, [find_language(tag) or asked for tag in tags])

@@ -1,0 +1,148 @@
+"""The analysed documents, as every algorithm, labeler and measure sees them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from es_topiclabel.analysis.ngrams import find_runs
+from es_topiclabel.analysis.phrases import Phrases
+from es_topiclabel.analysis.reader import Reader
+from es_topiclabel.analysis.tokens import Tokens, Vocabulary
+from es_topiclabel.analysis.words import CONTENT
+from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, entry_rows, read_only, sparse, tally
+from es_topiclabel.sources.records import Record
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Read-only arrays, each computed on first use. A document is a *row*; rows are sorted by content."""
+
+    texts: tuple[str, ...]
+    """Each row's text without markup, its fields on separate lines."""
+    languages: tuple[str, ...]
+    """Each row's language code."""
+    language: str
+    """The commonest of them."""
+    fields: tuple[str, ...]
+    tokens: Tokens
+    _boosts: tuple[float, ...]
+    _vocabulary: Vocabulary
+    _reader: Reader
+    _records: Sequence[Record]
+    _query_stems: frozenset[str]
+    _vectorise: Callable[["Corpus"], Floats | None]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The distinct spellings that `tokens.word` points to."""
+        return self._vocabulary.words
+
+    @cached_property
+    def stems(self) -> tuple[str, ...]:
+        """The stem of each term."""
+        return tuple(self._vocabulary.term_of_stem)
+
+    @cached_property
+    def is_content(self) -> Mask:
+        """For each term, whether it carries meaning: no stop word, number or banned word."""
+        is_content = np.zeros(len(self.stems), dtype=bool)
+        is_content[self.tokens.term] = self.tokens._traits & CONTENT
+        return read_only(is_content)
+
+    @cached_property
+    def term_counts(self) -> Sparse:
+        """Rows × terms: how often each content word occurs."""
+        kept = self.tokens._traits & CONTENT > 0
+        return tally(self.tokens.row[kept], self.tokens.term[kept], (len(self), len(self.stems)))
+
+    @cached_property
+    def has_text(self) -> Mask:
+        """For each row, whether it has a content word."""
+        return read_only(np.diff(self.term_counts.indptr) > 0)
+
+    @cached_property
+    def token_weights(self) -> Floats:
+        """Each token's field boost, with the weakest field at 1; 0 unless it is a content word."""
+        boosts = np.array(self._boosts or [1], dtype=np.float32)
+        return read_only((boosts / boosts.min())[self.tokens.field] * (self.tokens._traits & CONTENT > 0))
+
+    @cached_property
+    def tfidf(self) -> Sparse:
+        """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
+        counts = self.term_counts
+        if len(set(self._boosts)) > 1:
+            kept = self.token_weights > 0
+            counts = tally(self.tokens.row[kept], self.tokens.term[kept], counts.shape, self.token_weights[kept])
+        rarity = 1 + np.log((1 + len(self)) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+        weights = (1 + np.log(counts.data)) * rarity[counts.indices]
+        rows = entry_rows(counts)
+        lengths = np.sqrt(np.bincount(rows, weights * weights, len(self)))
+        return sparse(weights / lengths[rows], counts.indices, counts.indptr, counts.shape)
+
+    @cached_property
+    def vectors(self) -> Floats | None:
+        """A unit vector for each row (zeros where it has none), from the embedder or `vector_field`; or `None`."""
+        vectors = self._vectorise(self)
+        return None if vectors is None else read_only(vectors)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.tokens, self._vocabulary, len(self))
+
+    @cached_property
+    def may_label(self) -> Mask:
+        """For each phrase, whether it may be a label: it occurs, is not banned, and is more than the query."""
+        is_news = self.is_content.copy()
+        known = self._vocabulary.term_of_stem
+        is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
+        allowed = self.phrases._has_term(is_news)
+        if self._reader.bans.patterns:
+            places = allowed.nonzero()[0].tolist()
+            allowed[places] = [not self._reader.bans.match(self.phrases.text(place)) for place in places]
+        return read_only(allowed)
+
+    def allows(self, label: str) -> bool:
+        """`may_label` for any text."""
+        return not (self._query_stems.issuperset(self.stems_of(label)) or self._reader.bans.match(label))
+
+    def stems_of(self, text: str) -> tuple[str, ...]:
+        """The stems of a short text's content words."""
+        return self._reader.read(text).stems
+
+    def containing(self, texts: Sequence[str]) -> Sparse:
+        """Texts × rows: how often each short text occurs in each row, in any word form."""
+        wanted = [self._reader.read(text).terms for text in texts]
+        which, starts = find_runs(self.tokens, len(self.stems), wanted)
+        return tally(which, self.tokens.row[starts], (len(texts), len(self)))
+
+    def are_noun_phrases(self, texts: Sequence[str]) -> list[bool]:
+        """The verdict of the chosen spaCy pipeline, or of the cheap rule. Ask for finalists only."""
+        return self._reader.are_noun_phrases(texts)
+
+    def values(self, path: str) -> list[list[Any]]:
+        """For each row, the values of any field of its document."""
+        return [record.values(path) for record in self._records]
+
+    def subset(self, rows: Ints, query: Iterable[str] = ()) -> Self:
+        """The corpus of some rows, given in rising order. Terms keep their numbers; phrases are found anew.
+
+        The words of `query` join those that must not be a label alone.
+        """
+        new_rows = np.full(len(self), -1, dtype=np.int32)
+        new_rows[rows] = np.arange(len(rows))
+        places = rows.tolist()
+        return replace(
+            self,
+            texts=tuple(self.texts[row] for row in places),
+            languages=tuple(self.languages[row] for row in places),
+            tokens=self.tokens._where(new_rows[self.tokens.row] >= 0, new_rows),
+            _records=[self._records[row] for row in places],
+            _query_stems=self._query_stems.union(*map(self.stems_of, query)),
+            _vectorise=lambda _: None if self.vectors is None else self.vectors[rows],
+        )

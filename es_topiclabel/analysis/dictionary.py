@@ -1,0 +1,77 @@
+"""A language's words, as one request's stop words, bans and synonyms change them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+
+from es_topiclabel.analysis.splitting import split
+from es_topiclabel.analysis.words import CLOSES, CONTENT, NOMINAL, NOUN, OPENS, PUNCTUATION, Entry, look_up
+from es_topiclabel.options import Options
+
+Stems = tuple[str, ...]
+_CUT = "|"
+
+
+class Dictionary:
+    """Reads text of one language, documents and labels alike."""
+
+    def __init__(self, language: str, options: Options, banned: Iterable[str]) -> None:
+        self.language = language
+        self._synonyms = self._read_synonyms(options.synonyms)
+        self._stop_stems = {stem for word in options.stop_words for stem in self._plain_stems(word)}
+        self._banned = {self._plain_stems(label) for label in banned} - {()}
+        self._phrases = {stems for stems in (*self._synonyms, *self._banned) if len(stems) > 1}
+        self._is_plain = not (self._synonyms or self._stop_stems or self._banned)
+
+    def split(self, text: str) -> list[str]:
+        """The tokens of `text`. A synonym of several words becomes one token, and a banned phrase a gap."""
+        tokens = split(text, self.language)
+        return list(self._rewrite(tokens)) if self._phrases else tokens
+
+    def look_up(self, words: Iterable[str]) -> list[Entry]:
+        if self._is_plain:
+            return list(map(look_up, words, repeat(self.language)))
+        return [self._entry(word) for word in words]
+
+    def _entry(self, word: str) -> Entry:
+        if " " in word:
+            return self._synonyms.get(self._plain_stems(word), word), CONTENT | OPENS | CLOSES | NOMINAL | NOUN
+        stem, traits = look_up(word, self.language)
+        if stem in self._stop_stems and not traits & PUNCTUATION:
+            return " " + stem, traits & NOMINAL
+        if (stem,) in self._banned:
+            # A banned word draws no documents together, but may still be part of a longer label.
+            return " " + stem, traits & ~CONTENT
+        return self._synonyms.get((stem,), stem) if traits & CONTENT else stem, traits
+
+    def _rewrite(self, tokens: list[str]) -> Iterator[str]:
+        stems = [look_up(token, self.language)[0] for token in tokens]
+        openers = {phrase[0] for phrase in self._phrases}
+        lengths = sorted({len(phrase) for phrase in self._phrases}, reverse=True)
+        at = 0
+        while at < len(tokens):
+            ahead = (tuple(stems[at : at + length]) for length in lengths)
+            phrase = next(filter(self._phrases.__contains__, ahead), ()) if stems[at] in openers else ()
+            if phrase:
+                yield _CUT if phrase in self._banned else " ".join(tokens[at : at + len(phrase)])
+            else:
+                yield tokens[at]
+            at += len(phrase) or 1
+
+    def _plain_stems(self, text: str) -> Stems:
+        """Only words: an entry with punctuation could otherwise swallow the end of a field."""
+        entries = (look_up(word, self.language) for word in split(text, self.language))
+        return tuple(stem for stem, traits in entries if not traits & PUNCTUATION)
+
+    def _read_synonyms(self, lines: Sequence[str]) -> dict[Stems, str]:
+        """Both of Solr's forms, `a, b` and `a, b => c`, make their entries one term."""
+        sets: dict[Stems, set[Stems]] = {}
+        for line in lines:
+            if not line.lstrip().startswith("#"):
+                same = set(filter(None, map(self._plain_stems, line.replace("=>", ",").split(","))))
+                same = same.union(*(sets.get(stems, ()) for stems in same))
+                sets.update(dict.fromkeys(same, same))
+        terms: dict[Stems, str] = {}
+        for stems, same in sets.items():
+            if stems not in terms:
+                terms.update(dict.fromkeys(same, "_".join(min(same)).replace(" ", "")))
+        return terms

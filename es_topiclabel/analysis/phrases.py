@@ -1,0 +1,150 @@
+"""The candidates for labels: every content word, and every run of words that repeats."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from es_topiclabel.analysis.ngrams import repeated_runs
+from es_topiclabel.analysis.splitting import join
+from es_topiclabel.analysis.tokens import Tokens, Vocabulary
+from es_topiclabel.analysis.words import CLOSES, CONTENT, FILLER, NOMINAL, NOUN, OPENS
+from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, freeze, read_only, run_starts, sparse, tally
+
+LONGEST_PHRASE = 5
+SPELLING_SAMPLE = 50
+
+
+class Phrases:
+    """Arrays with one entry a phrase. The first phrases are the single terms, under their term numbers.
+
+    No phrase starts or ends with a stop word, so the columns of stop words are empty.
+    """
+
+    def __init__(self, tokens: Tokens, vocabulary: Vocabulary, row_count: int) -> None:
+        self._tokens, self._words, self._row_count = tokens, vocabulary.words, row_count
+        term_count = len(vocabulary.term_of_stem)
+        traits = tokens._traits
+        self._term_traits = np.zeros(term_count, dtype=np.uint8)
+        self._term_traits[tokens.term] = traits
+        singles = (traits & CONTENT).nonzero()[0]
+        singles = singles[tokens.term[singles].argsort()]
+        starts, ids, lengths = [singles], [tokens.term[singles]], [np.ones(term_count, dtype=int)]
+        # For each length and token, how often the run that starts there occurs.
+        self._run_counts = np.zeros((LONGEST_PHRASE + 2, len(tokens) + 1), dtype=np.int32)
+        for level in repeated_runs(tokens, term_count, LONGEST_PHRASE + 1):
+            self._run_counts[level.length, level.starts] = level.counts
+            if level.length <= LONGEST_PHRASE:
+                kept = (traits[level.starts] & OPENS > 0) & (traits[level.starts + level.length - 1] & CLOSES > 0)
+                is_new = run_starts(level.runs[kept])
+                starts.append(level.starts[kept])
+                ids.append(is_new.cumsum() + (sum(map(len, lengths)) - 1))
+                lengths.append(np.full(np.count_nonzero(is_new), level.length))
+
+        self.length: Ints = np.concatenate(lengths)
+        """How many words each phrase has."""
+        self._starts, self._ids = np.concatenate(starts), np.concatenate(ids)
+        self._ends = self._starts + self.length[self._ids]
+        self.frequency: Ints = np.bincount(self._ids, minlength=len(self.length))
+        """How often each phrase occurs."""
+        self._bounds = np.append(0, self.frequency.cumsum())
+        freeze(self)
+
+    def __len__(self) -> int:
+        return len(self.length)
+
+    @cached_property
+    def counts(self) -> Sparse:
+        """Documents × phrases: how often each occurs in each."""
+        return tally(self._tokens.row[self._starts], self._ids, (self._row_count, len(self)))
+
+    @cached_property
+    def presence(self) -> Sparse:
+        """Documents × phrases: 1 where the phrase occurs."""
+        return sparse(np.ones_like(self.counts.data), self.counts.indices, self.counts.indptr, self.counts.shape)
+
+    @cached_property
+    def document_frequency(self) -> Ints:
+        return read_only(np.bincount(self.counts.indices, minlength=len(self)))
+
+    @cached_property
+    def is_noun_phrase(self) -> Mask:
+        """Whether the cheap rule takes most occurrences for a noun phrase."""
+        return read_only(2 * np.bincount(self._ids, self._is_nominal, len(self)) > self.frequency)
+
+    @cached_property
+    def is_filler(self) -> Mask:
+        """Whether all its content words say nothing of a topic ("official site")."""
+        telling = self._within(self._tokens._traits & (CONTENT | FILLER) == CONTENT) > 0
+        return read_only(2 * np.bincount(self._ids, telling, len(self)) <= self.frequency)
+
+    @cached_property
+    def completeness(self) -> Floats:
+        """The share of its occurrences outside its commonest longer phrase: near 0 for "Los" or "Angeles"."""
+        longer = self._ends - self._starts + 1
+        is_content = np.append(self._tokens._traits & CONTENT > 0, False)
+        before = self._run_counts[longer, self._starts - 1] * is_content[self._starts - 1]
+        after = self._run_counts[longer, self._starts] * is_content[self._ends]
+        commonest = np.zeros(len(self), dtype=np.int32)
+        np.maximum.at(commonest, self._ids, np.maximum(before, after))
+        return read_only(1 - commonest / np.maximum(self.frequency, 1))
+
+    @cached_property
+    def term_matrix(self) -> Sparse:
+        """Phrases × terms: the content words of each phrase."""
+        occurring = self.frequency.nonzero()[0]
+        offsets = np.arange(LONGEST_PHRASE)
+        which, offset = (offsets < self.length[occurring, None]).nonzero()
+        places = self._starts[self._bounds[occurring]][which] + offset
+        kept = self._tokens._traits[places] & CONTENT > 0
+        shape = len(self), len(self._term_traits)
+        return tally(occurring[which[kept]], self._tokens.term[places[kept]], shape)
+
+    def terms(self, phrase: int) -> tuple[int, ...]:
+        """The terms of a phrase in order, stop words included."""
+        start = self._starts[self._bounds[phrase]]
+        return tuple(self._tokens.term[start : start + self.length[phrase]].tolist())
+
+    def starts(self, phrase: int) -> Ints:
+        """The tokens at which a phrase starts."""
+        return self._starts[self._bounds[phrase] : self._bounds[phrase + 1]]
+
+    def text(self, phrase: int, rows: Ints | None = None) -> str:
+        """The commonest spelling; among `rows` if it occurs there, as "universe" and "university" share a stem."""
+        occurrences = slice(self._bounds[phrase], self._bounds[phrase + 1])
+        starts = self._starts[occurrences]
+        merit = self._is_nominal[occurrences].astype(np.int8)
+        if rows is not None:
+            is_member = np.zeros(self._row_count, dtype=np.int8)
+            is_member[rows] = 2
+            merit += is_member[self._tokens.row[starts]]
+        starts = np.sort(starts[merit == merit.max()])[:SPELLING_SAMPLE]
+        spellings = Counter(map(tuple, self._tokens.word[starts[:, None] + np.arange(self.length[phrase])].tolist()))
+        texts = {join([self._words[word] for word in spelling]): count for spelling, count in spellings.items()}
+        return max(texts, key=lambda text: (not text.endswith(("'s", "’s")), texts[text], not text.isupper()))
+
+    def _includes(self, terms: tuple[int, ...], frequency: float) -> bool:
+        """Whether a run of terms that occurs so often is one of the phrases."""
+        first, last = self._term_traits[terms[0]], self._term_traits[terms[-1]]
+        if len(terms) == 1:
+            return bool(first & CONTENT)
+        return len(terms) <= LONGEST_PHRASE and frequency > 1 and bool(first & OPENS and last & CLOSES)
+
+    def _has_term(self, wanted: Mask) -> Mask:
+        """Which phrases hold one of the wanted terms."""
+        found = np.zeros(len(self), dtype=bool)
+        found[self._ids[self._within(wanted[self._tokens.term]) > 0]] = True
+        return found
+
+    @cached_property
+    def _is_nominal(self) -> Mask:
+        traits = self._tokens._traits
+        is_nominal: Mask = (self._within(traits & NOMINAL == 0) == 0) & (traits[self._ends - 1] & NOUN > 0)
+        return is_nominal
+
+    def _within(self, marked: Mask) -> Ints:
+        """How many marked tokens each occurrence spans."""
+        so_far = np.zeros(len(marked) + 1, dtype=np.int32)
+        marked.cumsum(out=so_far[1:])
+        spanned: Ints = so_far[self._ends] - so_far[self._starts]
+        return spanned

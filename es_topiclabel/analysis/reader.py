@@ -1,0 +1,56 @@
+"""Reads labels and queries with the same dictionaries as the documents."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from es_topiclabel.analysis import noun_phrases
+from es_topiclabel.analysis.bans import Bans
+from es_topiclabel.analysis.dictionary import Dictionary
+from es_topiclabel.analysis.words import CONTENT, PUNCTUATION
+
+
+class Reading(NamedTuple):
+    """A short text in the corpus's terms."""
+
+    terms: tuple[int, ...]
+    """One for each word; -1 for a word that no document has."""
+    stems: tuple[str, ...]
+    """Of the content words only."""
+    words: tuple[str, ...]
+    """The content words as written."""
+    is_noun_phrase: bool
+
+
+class Reader:
+    def __init__(
+        self, dictionaries: Mapping[str, Dictionary], term_of_stem: Mapping[str, int], bans: Bans, pipeline: str | None
+    ) -> None:
+        self.bans, self.pipeline = bans, pipeline
+        self._dictionaries, self._term_of_stem = dictionaries, term_of_stem
+        self._readings: dict[str, Reading] = {}
+
+    def read(self, text: str) -> Reading:
+        """In a mixed list, the reading in the first language that knows the most of its words."""
+        if text not in self._readings:
+            self._readings[text] = min(self.readings(text), key=lambda reading: reading.terms.count(-1))
+        return self._readings[text]
+
+    def readings(self, text: str) -> list[Reading]:
+        return [self._read(text, dictionary) for dictionary in self._dictionaries.values()]
+
+    def are_noun_phrases(self, texts: Sequence[str]) -> list[bool]:
+        if self.pipeline:
+            return noun_phrases.pipeline_judge(self.pipeline)(texts)
+        return [self.read(text).is_noun_phrase for text in texts]
+
+    def _read(self, text: str, dictionary: Dictionary) -> Reading:
+        tokens = dictionary.split(text)
+        entries, terms, stems, words = [], [], [], []
+        for word, (stem, traits) in zip(tokens, dictionary.look_up(tokens), strict=True):
+            if traits != PUNCTUATION:
+                entries.append((stem, traits))
+                terms.append(self._term_of_stem.get(stem, -1))
+            if traits & CONTENT:
+                stems.append(stem)
+                words.append(word)
+        return Reading(tuple(terms), tuple(stems), tuple(words), noun_phrases.by_rule(entries))

@@ -1,0 +1,80 @@
+"""All the words of a request, in order, as parallel arrays."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Self
+
+import numpy as np
+
+from es_topiclabel.analysis.dictionary import Dictionary
+from es_topiclabel.analysis.splitting import FIELD_END
+from es_topiclabel.analysis.words import PUNCTUATION, Entry
+from es_topiclabel.arrays import Ints, Mask, freeze
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """One entry for each word in the text. Punctuation is gone; `segment` changes where it stood."""
+
+    term: Ints
+    """The word's stem, as a column of the term matrices."""
+    word: Ints
+    """Its spelling, as a place in `Corpus.words`."""
+    row: Ints
+    field: Ints
+    """A place in `Corpus.fields`."""
+    segment: Ints
+    """Tokens with the same number stand in one unbroken stretch; no phrase leaves it."""
+    _traits: Ints
+
+    def __post_init__(self) -> None:
+        freeze(self)
+
+    def __len__(self) -> int:
+        return len(self.term)
+
+    def _where(self, kept: Mask, new_rows: Ints | None = None) -> Self:
+        rows = self.row[kept] if new_rows is None else new_rows[self.row[kept]]
+        return type(self)(
+            self.term[kept], self.word[kept], rows, self.field[kept], self.segment[kept], self._traits[kept]
+        )
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: tuple[str, ...]
+    term_of_stem: Mapping[str, int]
+
+
+def tokenise(
+    texts: Sequence[Sequence[str]], languages: Sequence[str], dictionaries: Mapping[str, Dictionary]
+) -> tuple[Tokens, Vocabulary]:
+    """Split each language's text in one call, and look up each distinct word once."""
+    field_count = max(len(texts[0]) if texts else 0, 1)
+    words: list[str] = []
+    entries: list[Entry] = []
+    word_ids, rows, fields = [], [], []
+    for code, dictionary in dictionaries.items():
+        own_rows = [row for row, language in enumerate(languages) if language == code]
+        tokens = dictionary.split(FIELD_END.join([text for row in own_rows for text in texts[row]]))
+        field_end = len(words)
+        numbers = defaultdict(count(field_end + 1).__next__, {FIELD_END: field_end})
+        ids = np.fromiter(map(numbers.__getitem__, [*tokens, FIELD_END]), np.int32, len(tokens) + 1)
+        words += numbers
+        entries += dictionary.look_up(numbers)
+        places, field = np.divmod((ids == field_end).cumsum(dtype=np.int32), field_count)
+        word_ids.append(ids)
+        rows.append(np.array([*own_rows, 0, 0], dtype=np.int32)[places])
+        fields.append(field)
+
+    stems, word_traits = zip(*entries, strict=True)
+    terms: dict[str, int] = defaultdict(count().__next__)
+    word_terms = np.fromiter(map(terms.__getitem__, stems), np.int32, len(stems))
+    word = np.concatenate(word_ids)
+    traits = np.array(word_traits, dtype=np.uint8)[word]
+    is_punctuation = traits == PUNCTUATION
+    segments = is_punctuation.cumsum(dtype=np.int32)
+    stream = Tokens(word_terms[word], word, np.concatenate(rows), np.concatenate(fields), segments, traits)
+    return stream._where(~is_punctuation), Vocabulary(tuple(words), dict(terms))

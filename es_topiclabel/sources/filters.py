@@ -1,0 +1,22 @@
+"""Query DSL that selects exactly a cluster's hits."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from es_topiclabel.sources.records import Record
+
+
+def hit_filter(records: Iterable[Record]) -> dict[str, Any] | None:
+    """An id repeats across indices and routings, so ids are listed for each. `None` for anything but hits."""
+    ids: dict[tuple[str | None, str | None], list[str]] = {}
+    for record in records:
+        if not record.is_hit or record.id is None:
+            return None
+        ids.setdefault((record.index, record.routing), []).append(record.id)
+    clauses = [_clause(index, routing, values) for (index, routing), values in ids.items()]
+    return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses, "minimum_should_match": 1}}
+
+
+def _clause(index: str | None, routing: str | None, ids: list[str]) -> dict[str, Any]:
+    places = [{"term": {name: value}} for name, value in (("_index", index), ("_routing", routing)) if value]
+    return {"bool": {"filter": [*places, {"ids": {"values": ids}}]}}

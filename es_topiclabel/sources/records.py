@@ -1,0 +1,107 @@
+"""Strings, dicts and engine hits, seen alike: an identity, and values found by path."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from es_topiclabel import limits
+from es_topiclabel.errors import InputError
+
+HIT_SECTIONS = ("_source", "fields", "highlight")
+STRING_FIELD = "text"
+
+
+class Record(NamedTuple):
+    """One input document. `content` is the dict as given, or for an engine hit the whole hit."""
+
+    content: Mapping[str, Any]
+    is_hit: bool = False
+    id: str | None = None
+    index: str | None = None  # type: ignore[assignment]
+    routing: str | None = None
+
+    def values(self, path: str) -> list[Any]:
+        """The scalars at a dotted path. A hit is searched in `_source`, then `fields`, then `highlight`."""
+        sections = self.sections()
+        if sections and type(value := sections[0].get(path)) is str:
+            return [value]
+        if self.is_hit and path.partition(".")[0] in self.content:
+            sections.append(self.content)
+        for section in sections:
+            if found := list(_follow(section, path)):
+                return found
+        return []
+
+    def paths(self) -> Iterator[tuple[str, Any]]:
+        """Every scalar with its path; `None` too, since it shows that the field exists."""
+        for section in self.sections():
+            yield from _leaves(section, "")
+
+    def sections(self) -> list[Mapping[str, Any]]:
+        if not self.is_hit:
+            return [self.content]
+        return [section for name in HIT_SECTIONS if isinstance(section := self.content.get(name), Mapping)]
+
+
+def as_records(documents: Iterable[Any]) -> list[Record]:
+    """Records from strings, dicts, engine hits, a whole search response or a DataFrame."""
+    if hasattr(documents, "columns") and hasattr(documents, "to_dict"):
+        documents = documents.astype(object).where(documents.notna(), None).to_dict("records")  # type: ignore[attr-defined]
+    documents = getattr(documents, "body", documents)
+    if isinstance(documents, Mapping) and isinstance(documents.get("hits"), Mapping):
+        documents = documents["hits"].get("hits", [])
+    if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
+        raise InputError(f"Documents must be a list of strings, dicts or hits, not one {type(documents).__name__}.")
+    given = list(islice(documents, limits.MAX_DOCUMENTS + 1))
+    if len(given) > limits.MAX_DOCUMENTS:
+        raise InputError(f"Too many documents: the limit is {limits.MAX_DOCUMENTS:,} a request.")
+    return [_as_record(document, position) for position, document in enumerate(given)]
+
+
+def _as_record(document: object, position: int) -> Record:
+    if document is None or isinstance(document, str):
+        return Record({STRING_FIELD: document})
+    if not isinstance(document, dict | Mapping):
+        raise InputError(f"Document {position} is of type {type(document).__name__}; give a string, a dict or a hit.")
+    identity = _text(document.get("_id", document.get("id")))
+    if "_source" in document or "_index" in document or ("_id" in document and _has_sections(document)):
+        return Record(document, True, identity, _text(document.get("_index")), _text(document.get("_routing")))
+    return Record(document, False, identity)
+
+
+def _has_sections(document: Mapping[str, Any]) -> bool:
+    return any(isinstance(document.get(name), Mapping) for name in HIT_SECTIONS)
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _follow(value: Any, path: str) -> Iterator[Any]:
+    """A key may hold dots itself, and a list may stand at any step."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        for element in value:
+            yield from _follow(element, path)
+    elif not path:
+        yield from (leaf for _, leaf in _leaves(value, "") if leaf is not None)
+    elif isinstance(value, Mapping):
+        key = ""
+        for step in path.split("."):
+            key = f"{key}.{step}" if key else step
+            if key in value:
+                yield from _follow(value[key], path[len(key) + 1 :])
+
+
+def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _leaves(inner, f"{path}.{key}" if path else str(key))
+    elif isinstance(value, list | tuple):
+        for element in value or [None]:
+            yield from _leaves(element, path)
+    else:
+        yield path, value
