@@ -1,0 +1,21 @@
+"""Turns search hits into a few well-named topics, and measures each name."""
+
+from es_topiclabel.errors import EngineError, InputError, OptionError, PluginError, TopicLabelError
+from es_topiclabel.options import Options
+from es_topiclabel.result import Cluster, Label, Labeling, Member, Result
+from es_topiclabel.topic_labeler import TopicLabeler
+
+__all__ = [
+    "Cluster",
+    "EngineError",
+    "InputError",
+    "Label",
+    "Labeling",
+    "Member",
+    "OptionError",
+    "Options",
+    "PluginError",
+    "Result",
+    "TopicLabelError",
+    "TopicLabeler",
+]

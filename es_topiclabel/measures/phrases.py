@@ -1,0 +1,117 @@
+"""Hoppe's measures, which judge each label as a phrase."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from es_topiclabel.arrays import Floats, Ints, entry_rows, sum_rows
+from es_topiclabel.measures.labeling import Siblings, mean, ratio
+from es_topiclabel.measures.synonymy import Synonymy
+from es_topiclabel.options import PHRASE_MEASURES, Options
+
+BEST_RELEVANCE = len(PHRASE_MEASURES)
+NAMES = (*PHRASE_MEASURES, "relevance")
+
+
+@dataclass(frozen=True)
+class PhraseMeasures:
+    values: Floats
+    """A row for each of `NAMES`, a column for each label."""
+    ndcg: Floats
+    """For each cluster."""
+
+    def of_labels(self) -> list[dict[str, float | None]]:
+        shown = self.values.T.round(6).astype(object)
+        shown[np.isnan(self.values.T)] = None
+        return [dict(zip(NAMES, row, strict=True)) for row in shown.tolist()]
+
+    def means(self) -> dict[str, float]:
+        return {name: mean(row) for name, row in zip(NAMES, self.values, strict=True)} | {"ndcg": mean(self.ndcg)}
+
+
+def phrase_measures(siblings: Siblings, synonymy: Synonymy, options: Options) -> PhraseMeasures:
+    labels = _Labels(siblings)
+    redundancy = np.array([share for texts in siblings.labels for share in synonymy.share_of_other_labels(texts)])
+    parts = np.array(
+        [
+            labels.comprehensibility(options.ideal_label_words, options.label_words_spread),
+            labels.coverage(),
+            labels.discrimination(),
+            labels.minimal_overlap(),
+            labels.uniqueness(),
+            1 - redundancy,
+        ]
+    )
+    weights = np.array([options.weights.get(name, 1.0) for name in PHRASE_MEASURES])
+    is_defined = ~np.isnan(parts)
+    relevance = BEST_RELEVANCE * ratio(weights @ np.where(is_defined, parts, 0).clip(0, 1), weights @ is_defined)
+    return PhraseMeasures(np.vstack([parts, relevance]), ndcg(relevance, labels.counts))
+
+
+def ndcg(relevance: Floats, counts: Ints) -> Floats:
+    """For consecutive ranked lists of `counts` labels each, the gain as a share of that of perfect labels."""
+    owners = np.arange(len(counts)).repeat(counts)
+    discounts = 1 / np.log2(np.arange(len(owners)) - (counts.cumsum() - counts)[owners] + 2)
+    gains = np.bincount(owners, (2**relevance - 1) * discounts, len(counts))
+    return ratio(gains, np.bincount(owners, (2**BEST_RELEVANCE - 1) * discounts, len(counts)))
+
+
+class _Labels:
+    """The labels of all siblings in one list; each method gives one value a label."""
+
+    def __init__(self, siblings: Siblings) -> None:
+        self.siblings, self.corpus = siblings, siblings.corpus
+        self.texts = [text for texts in siblings.labels for text in texts]
+        self.terms = [self.corpus._reader.read(text).terms for text in self.texts]
+        self.counts = np.array([len(texts) for texts in siblings.labels], dtype=int)
+        self.owners = np.arange(len(siblings)).repeat(self.counts)
+        self.is_other = self.owners[:, None] != np.arange(len(siblings))
+
+        occurrences = self.corpus.containing(self.texts)
+        which, memberships = entry_rows(occurrences), siblings.membership[occurrences.indices]
+        entries, clusters = memberships.nonzero()
+        cells = which[entries] * len(siblings) + clusters
+        is_shared = memberships[entries, self.owners[which[entries]]]
+        shape = self.is_other.shape
+        # Labels × clusters: the documents that have the label, and those of them in its own cluster too.
+        self.df = np.bincount(cells, minlength=self.is_other.size).reshape(shape)
+        self.shared = np.bincount(cells[is_shared], minlength=self.is_other.size).reshape(shape)
+        self.own_df = self.df[~self.is_other]
+        self.frequency = np.bincount(which, occurrences.data, len(self.texts))
+
+    def comprehensibility(self, ideal: float, spread: float) -> Floats:
+        words = np.array([len(terms) for terms in self.terms])
+        fit = np.where(words > 1, np.exp(-((words - ideal) ** 2) / (2 * spread**2)), 0.5)
+        return fit * np.array(self.corpus.are_noun_phrases(self.texts), dtype=bool)
+
+    def coverage(self) -> Floats:
+        df = sum_rows(self.corpus.phrases.presence, self.siblings.row_sets)
+        total, count = df.sum(axis=1), np.count_nonzero(df, axis=1)
+        seen = set()
+        for owner, terms, own_df, frequency in zip(
+            self.owners.tolist(), self.terms, self.own_df.tolist(), self.frequency.tolist(), strict=True
+        ):
+            if own_df and (owner, terms) not in seen and self.corpus.phrases._includes(terms, frequency):
+                seen.add((owner, terms))
+                total[owner] -= own_df
+                count[owner] -= 1
+        return 1 - ratio((total / np.maximum(count, 1))[self.owners], self.own_df)
+
+    def discrimination(self) -> Floats:
+        sizes = self.siblings.sizes
+        return 1 - ratio(self._mean_over_others(self.df / sizes), self.own_df / sizes[self.owners])
+
+    def minimal_overlap(self) -> Floats:
+        jaccard = self.shared / np.maximum(self.df + self.own_df[:, None] - self.shared, 1)
+        return np.where(self.own_df, 1 - self._mean_over_others(jaccard), np.nan)
+
+    def uniqueness(self) -> Floats:
+        numbers: dict[object, int] = {}
+        keys = [self.corpus.stems_of(text) or text for text in self.texts]
+        phrases = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)
+        is_label = np.zeros((len(numbers), len(self.siblings)), dtype=bool)
+        is_label[phrases, self.owners] = True
+        return 1 - self._mean_over_others(is_label[phrases]) / is_label.sum(axis=0)[self.owners]
+
+    def _mean_over_others(self, by_cluster: Floats) -> Floats:
+        return ratio((by_cluster * self.is_other).sum(axis=1), len(self.siblings) - 1)

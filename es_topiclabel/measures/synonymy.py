@@ -1,0 +1,44 @@
+"""Which labels, and which of their words, mean the same."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.plugin.request import Request
+
+
+class Synonymy:
+    """Equal stems, into which the user's lists are already folded, and an embedder that can tell."""
+
+    def __init__(self, corpus: Corpus, labels: Sequence[str], request: Request) -> None:
+        self._corpus = corpus
+        self._alike: set[frozenset[str]] = set()
+        embedder = request.embedder
+        if labels and embedder and embedder.synonym_likeness:
+            texts = sorted({*labels, *(word for label in labels for word in self._words(label))})
+            vectors = request.embed(texts)
+            assert vectors is not None
+            pairs = zip(*(vectors @ vectors.T >= embedder.synonym_likeness).nonzero(), strict=True)
+            self._alike = {frozenset((texts[one], texts[other])) for one, other in pairs}
+
+    def share_of_other_labels(self, labels: Sequence[str]) -> list[float]:
+        """For each label of a cluster, the share of the others that are its synonyms."""
+        meanings = [(label, frozenset(self._corpus.stems_of(label))) for label in labels]
+        return [(sum(self._same(one, other) for other in meanings) - 1) / max(len(labels) - 1, 1) for one in meanings]
+
+    def share_of_word_pairs(self, labels: Sequence[str]) -> float:
+        """The share of synonyms among the pairs of different words in a cluster's labels."""
+        stems = {
+            word: stem
+            for label in labels
+            for word, stem in zip(self._words(label), self._corpus.stems_of(label), strict=True)
+        }
+        pairs = list(combinations(stems.items(), 2))
+        return sum(self._same(one, other) for one, other in pairs) / max(len(pairs), 1)
+
+    def _same(self, one: tuple[str, object], other: tuple[str, object]) -> bool:
+        """Each is a text with its stems."""
+        return one[1] == other[1] or (bool(self._alike) and frozenset((one[0], other[0])) in self._alike)
+
+    def _words(self, label: str) -> list[str]:
+        return [word.lower() for word in self._corpus._reader.read(label).words]

@@ -1,0 +1,1 @@
+"""The way of a request: documents, corpus, groups, labels, measures, result."""

@@ -1,0 +1,92 @@
+"""Groups from the algorithm, in the shape that the request asks for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from es_topiclabel import limits
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.arrays import Floats, Ints, Mask, sum_rows, unit_rows
+from es_topiclabel.pipeline.guards import blaming, checked_groups
+from es_topiclabel.plugin.methods import Group
+from es_topiclabel.plugin.request import Request
+
+
+def form_groups(corpus: Corpus, request: Request) -> list[Group]:
+    """One level of groups."""
+    if not corpus.has_text.any():
+        return []
+    request.check_time()
+    clusterer = request.clusterer(request.options.algorithm)
+    with blaming(clusterer):
+        groups = checked_groups(clusterer.cluster(corpus, request), len(corpus))
+    return _in_shape(groups, corpus.has_text, request)
+
+
+def with_children(corpus: Corpus, groups: Sequence[Group], request: Request, depth: int) -> list[Group]:
+    """The groups as trees of `depth` levels."""
+    if depth == 1:
+        return [replace(group, children=()) if group.children else group for group in groups]
+    return [replace(group, children=_children(corpus, group, request, depth - 1)) for group in groups]
+
+
+def with_leftovers(corpus: Corpus, groups: Sequence[Group]) -> list[Group]:
+    """Each row outside all groups joins the likest one; a row that is like none joins the first."""
+    is_left = np.ones(len(corpus), dtype=bool)
+    for group in groups:
+        is_left[group.rows] = False
+    left = is_left.nonzero()[0]
+    likeness = corpus.tfidf[left] @ unit_rows(sum_rows(corpus.tfidf, [group.rows for group in groups])).T
+    if (vectors := corpus.vectors) is not None:
+        centroids = unit_rows(np.array([vectors[group.rows].sum(axis=0) for group in groups]))
+        likeness = (likeness + vectors[left] @ centroids.T) / 2
+    homes = likeness.argmax(axis=1)
+    grown = []
+    for at, group in enumerate(groups):
+        rows = np.append(group.rows, left[homes == at])
+        strengths = np.append(strengths_of(group), likeness[homes == at, at])
+        grown.append(replace(group, rows=np.sort(rows), strengths=strengths[rows.argsort()]))
+    return grown
+
+
+def strengths_of(group: Group) -> Floats:
+    return np.ones(len(group.rows)) if group.strengths is None else group.strengths
+
+
+def renumbered(groups: Sequence[Group], new_rows: Ints) -> list[Group]:
+    """The same trees in the rows of another corpus."""
+    return [
+        replace(group, rows=new_rows[group.rows], children=renumbered(group.children, new_rows)) for group in groups
+    ]
+
+
+def inside(parent: Group, row_count: int) -> list[Group]:
+    """A group's children in the rows of its own corpus."""
+    new_rows = np.zeros(row_count, dtype=int)
+    new_rows[parent.rows] = np.arange(len(parent.rows))
+    return renumbered(parent.children, new_rows)
+
+
+def _children(corpus: Corpus, parent: Group, request: Request, depth: int) -> list[Group]:
+    if parent.children:
+        is_member = np.zeros(len(corpus), dtype=bool)
+        is_member[parent.rows] = True
+        return with_children(corpus, _in_shape(parent.children, is_member, request), request, depth)
+    if len(parent.rows) < 2 * max(request.options.min_cluster_size, 2):
+        return []
+    own = corpus.subset(parent.rows, [label.text for label in parent.labels[:1]])
+    children = [child for child in form_groups(own, request) if len(child.rows) < len(own)]
+    # One child alone divides nothing.
+    return renumbered(with_children(own, children, request, depth), parent.rows) if len(children) > 1 else []
+
+
+def _in_shape(groups: Sequence[Group], may_belong: Mask, request: Request) -> list[Group]:
+    shaped = []
+    for group in groups:
+        kept = may_belong[group.rows]
+        if not kept.all():
+            group = replace(group, rows=group.rows[kept], strengths=strengths_of(group)[kept])
+        if len(group.rows) >= request.options.min_cluster_size:
+            shaped.append(group)
+    return shaped[: request.options.max_clusters or limits.MAX_CLUSTERS]

@@ -1,0 +1,78 @@
+"""Attaches the standard measures, and those of the chosen plugins, to a labeled tree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.errors import PluginError
+from es_topiclabel.measures.labeling import Siblings
+from es_topiclabel.measures.phrases import PhraseMeasures, phrase_measures
+from es_topiclabel.measures.synonymy import Synonymy
+from es_topiclabel.measures.terms import hierarchical_consistency, term_measures
+from es_topiclabel.pipeline.guards import blaming, checked_measures, figure
+from es_topiclabel.plugin.methods import Group, Measure
+from es_topiclabel.plugin.request import Request
+from es_topiclabel.result import Label, Measures
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What is reported of a labeling, by cluster id."""
+
+    labels: dict[str, tuple[Label, ...]]
+    clusters: dict[str, Measures]
+    overall: dict[str, Measures]
+
+
+def numbered(groups: Sequence[Group], prefix: str = "") -> Iterator[tuple[str, Group]]:
+    """Every group of a tree with its id ("2", "2.1"), parents first."""
+    for number, group in enumerate(groups, 1):
+        yield f"{prefix}{number}", group
+        yield from numbered(group.children, f"{prefix}{number}.")
+
+
+def measure_groups(corpus: Corpus, groups: Sequence[Group], request: Request) -> Measured:
+    """Each label is judged among its cluster's siblings; the overall figures are those of the top level."""
+    measured = Measured({cluster: tuple(group.labels) for cluster, group in numbered(groups)}, {}, {})
+    if request.options.measures is False:
+        return measured
+    request.check_time()
+    synonymy = Synonymy(corpus, [label.text for labels in measured.labels.values() for label in labels], request)
+    top_level = Siblings(corpus, groups)
+    phrases = phrase_measures(top_level, synonymy, request.options)
+    _attach(phrases, "", measured)
+    for cluster, group in numbered(groups):
+        if group.children:
+            _attach(
+                phrase_measures(Siblings(corpus, group.children), synonymy, request.options), f"{cluster}.", measured
+            )
+
+    terms = term_measures(top_level, synonymy)
+    terms["hierarchical_consistency"] = hierarchical_consistency(corpus, [group for _, group in numbered(groups)])
+    measured.overall["terms"] = {name: figure(value) for name, value in terms.items()}
+    measured.overall["phrases"] = {name: figure(value) for name, value in phrases.means().items()}
+    measured.overall.update(_plugin_measures(corpus, groups, request))
+    return measured
+
+
+def _attach(phrases: PhraseMeasures, prefix: str, measured: Measured) -> None:
+    standard = iter(phrases.of_labels())
+    for number, ndcg in enumerate(phrases.ndcg.tolist(), 1):
+        cluster = f"{prefix}{number}"
+        measured.clusters[cluster] = {"ndcg": figure(ndcg)}
+        measured.labels[cluster] = tuple(
+            replace(label, measures={**label.measures, **next(standard)}) for label in measured.labels[cluster]
+        )
+
+
+def _plugin_measures(corpus: Corpus, groups: Sequence[Group], request: Request) -> Iterator[tuple[str, Measures]]:
+    names = request.options.measures
+    for name in () if isinstance(names, bool) or not groups else names:
+        method = request._method(Measure, name, {})
+        try:
+            with blaming(method):
+                values = checked_measures(method.measure(corpus, groups, request))
+        except PluginError as error:
+            request.warn(str(error))
+        else:
+            yield name, values

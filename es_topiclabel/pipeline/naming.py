@@ -1,0 +1,63 @@
+"""Labels for a tree of groups, level by level."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.pipeline.grouping import inside, renumbered
+from es_topiclabel.pipeline.guards import blaming, checked_labels
+from es_topiclabel.plugin.methods import Group
+from es_topiclabel.plugin.request import Request
+from es_topiclabel.result import Label
+
+DEFAULT_LABELER = "auto"
+
+
+def name_groups(
+    corpus: Corpus, groups: Sequence[Group], labeler: str | None, request: Request, *, are_children: bool = False
+) -> list[Group]:
+    """The same trees with labels, which may be none. Without a `labeler`, groups keep the labels that they came with."""
+    if not groups:
+        return []
+    request.check_time()
+    labelings = [[] if labeler else _allowed(corpus, group.labels) for group in groups]
+    if not all(labelings):
+        method = request.labeler(labeler or DEFAULT_LABELER)
+        with blaming(method):
+            proposed = checked_labels(method.label(corpus, groups, request), len(groups))
+        labelings = [own or _allowed(corpus, labels) for own, labels in zip(labelings, proposed, strict=True)]
+    if are_children:
+        labelings = _without_repeats(corpus, labelings)
+
+    named = []
+    for group, labels in zip(groups, labelings, strict=True):
+        children = group.children
+        if children:
+            # The parent's name becomes part of the query, so no child can merely repeat it.
+            own = corpus.subset(group.rows, [label.text for label in labels[:1]])
+            children = name_groups(own, inside(group, len(corpus)), labeler, request, are_children=True)
+            children = renumbered(children, group.rows)
+        named.append(replace(group, labels=labels[: request.options.labels_per_cluster], children=children))
+    return named
+
+
+def only_named(groups: Sequence[Group]) -> list[Group]:
+    """A group that nothing can be said about is no topic."""
+    return [
+        replace(group, children=only_named(group.children)) if group.children else group
+        for group in groups
+        if group.labels
+    ]
+
+
+def _allowed(corpus: Corpus, labels: Sequence[Label]) -> list[Label]:
+    return [label for label in labels if corpus.allows(label.text)]
+
+
+def _without_repeats(corpus: Corpus, labelings: list[list[Label]]) -> list[list[Label]]:
+    taken: set[frozenset[str]] = set()
+    kept = []
+    for labels in labelings:
+        kept.append([label for label in labels if frozenset(corpus.stems_of(label.text)) not in taken])
+        taken.update(frozenset(corpus.stems_of(label.text)) for label in kept[-1][:1])
+    return kept

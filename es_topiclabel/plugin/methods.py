@@ -1,0 +1,89 @@
+"""The four kinds of method that a plugin can register."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.arrays import Floats, Ints
+from es_topiclabel.options import Model
+from es_topiclabel.result import Label, Measures
+
+if TYPE_CHECKING:
+    from es_topiclabel.plugin.request import Request
+
+Paradigm = Literal["data-centric", "description-aware", "description-centric", "external", "keyword", "structure-based"]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Rows of a corpus that belong together. Groups may overlap, and need not cover the corpus."""
+
+    rows: Ints
+    labels: Sequence[Label] = ()
+    """Names that come with the group, best first."""
+    strengths: Floats | None = None
+    """How firmly each row belongs, from 0 to 1. Default: 1."""
+    score: float | None = None
+    """How good the group is. Default: how alike the words of its rows are."""
+    children: Sequence["Group"] = ()
+    """Sub-groups, in rows of the same corpus. Without them, `depth` runs the algorithm again inside the group."""
+
+
+class Method(Model):
+    """A method's fields are its parameters, and its docstring is its description. Each request makes an instance."""
+
+    name: ClassVar[str]
+    kind: ClassVar[str]
+
+
+class Clusterer(Method):
+    """Forms groups."""
+
+    kind = "algorithm"
+    paradigm: ClassVar[Paradigm]
+
+    @abstractmethod
+    def cluster(self, corpus: Corpus, request: "Request") -> Sequence[Group]:
+        """Groups, most useful first. The host applies the shape options. At least one row has text."""
+
+
+class Labeler(Method):
+    """Names the groups of any clusterer."""
+
+    kind = "labeler"
+    paradigm: ClassVar[Paradigm]
+
+    @abstractmethod
+    def label(self, corpus: Corpus, groups: Sequence[Group], request: "Request") -> Sequence[Sequence[Label]]:
+        """For each of these sibling groups, its labels, best first. The host drops those that are not allowed."""
+
+    def check(self, request: "Request") -> None:
+        """Raise `OptionError` if the request lacks something. Runs before any search or analysis."""
+
+
+class Measure(Method):
+    """Judges a labeling. Its values are returned under its name, beside `terms` and `phrases`."""
+
+    kind = "measure"
+
+    @abstractmethod
+    def measure(self, corpus: Corpus, groups: Sequence[Group], request: "Request") -> Measures:
+        """Values by name for the labeled top-level groups; `None` where one is undefined."""
+
+
+class Embedder(Method):
+    """Gives texts their vectors."""
+
+    kind = "embedder"
+    synonym_likeness: ClassVar[float | None] = None
+    """The cosine from which the measures take two labels for synonyms; `None` if the vectors cannot tell."""
+
+    @abstractmethod
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """One row for each text."""
+
+    def embed_corpus(self, corpus: Corpus) -> Floats | None:
+        """One row for each document, or `None` if this embedder has nothing to say about the corpus."""
+        return self.embed(corpus.texts)

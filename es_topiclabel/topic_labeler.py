@@ -1,0 +1,38 @@
+"""The one object that users hold."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from es_topiclabel.options import Options
+from es_topiclabel.pipeline import run
+from es_topiclabel.pipeline.plan import Plan, make_plan
+from es_topiclabel.registry import Registry
+from es_topiclabel.result import Result
+
+
+class TopicLabeler:
+    """Finds, names and measures topics. Make one and reuse it; threads may share it.
+
+    `plugins` adds modules with hooks, or method classes, to the installed ones. Any option given here is the default
+    for this object's requests.
+    """
+
+    def __init__(self, *, plugins: Iterable[object] = (), **defaults: Any) -> None:
+        Options.parse(defaults)
+        self._defaults = defaults
+        self._registry = Registry(plugins)
+
+    def cluster(self, documents: Iterable[Any], **options: Any) -> Result:
+        """Group and name strings, dicts, engine hits, a search response or a DataFrame."""
+        return run.cluster(documents, self._plan(options))
+
+    def measure(self, documents: Iterable[Any], clusters: Iterable[Any], **options: Any) -> Result:
+        """Judge anyone's labeling, given as `[{"labels": ["Big Cat"], "documents": [0, 4]}, ...]`."""
+        return run.measure(documents, clusters, self._plan(options))
+
+    def plugins(self) -> list[dict[str, Any]]:
+        """Each plugin with its version, its methods and their parameters' JSON schema, and its error if it has one."""
+        return [plugin.to_dict() for plugin in self._registry.plugins]
+
+    def _plan(self, options: Mapping[str, Any]) -> Plan:
+        return make_plan(Options.parse({**self._defaults, **options}), self._registry)

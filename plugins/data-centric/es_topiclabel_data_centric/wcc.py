@@ -1,0 +1,28 @@
+"""Weighted Centroid Covering (Stein and Meyer zu Eissen)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels, sum_rows
+
+
+class WeightedCentroidCovering(Labeler):
+    """Each word offers itself to the k clusters where it is most frequent; each cluster takes its l best offers."""
+
+    name = "wcc"
+    paradigm = "data-centric"
+
+    l: int | None = Field(None, ge=1, le=100)  # noqa: E741
+    """Terms for each cluster, up to `labels_per_cluster`, which is the default."""
+    k: int = Field(1, ge=1)
+    """How many clusters may share a term."""
+
+    def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
+        frequency = sum_rows(corpus.term_counts, [group.rows for group in groups])
+        favourites = (-frequency).argsort(axis=0, kind="stable")[: self.k]
+        offers = np.zeros_like(frequency)
+        np.put_along_axis(offers, favourites, np.take_along_axis(frequency, favourites, axis=0), axis=0)
+        # An offer is to one cluster only, so the paper's l rounds leave each cluster with its l best.
+        return best_labels(corpus, groups, offers, self.l or request.options.labels_per_cluster)

@@ -1,0 +1,1 @@
+"""The description-aware methods."""
