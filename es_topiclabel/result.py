@@ -2,7 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from es_topiclabel import tables
+
+if TYPE_CHECKING:
+    import pandas
 
 Measures = Mapping[str, float | None]
 
@@ -123,3 +128,12 @@ class Result:
             "partial": self.partial,
             "warnings": list(self.warnings),
         }
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each document in each of its clusters, in input order. Needs pandas."""
+        import pandas
+
+        return pandas.DataFrame(tables.assignments(self.to_dict()), columns=tables.Assignment._fields)
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self.to_dict())

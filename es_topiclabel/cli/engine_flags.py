@@ -21,7 +21,7 @@ def engine_flags(command: Command) -> Command:
 
 
 def _flag(name: str, help: str, metavar: str | None = None, *, secret: bool = False) -> Any:
-    variable = f"TOPICLABEL_{name.upper().replace('-', '_')}" if secret else None
+    variable = f"ES_TOPICLABEL_{name.upper().replace('-', '_')}" if secret else None
     return typer.Option(f"--{name}", help=help, metavar=metavar, envvar=variable, rich_help_panel="Engine")
 
 

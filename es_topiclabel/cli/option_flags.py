@@ -40,7 +40,7 @@ def _flags(name: str, field: FieldInfo) -> Iterator[inspect.Parameter]:
         yield _flag(name, kinds[0] | None, help + default)
 
 
-def _kinds(field: FieldInfo) -> list[type]:
+def _kinds(field: FieldInfo) -> list[Any]:
     members = get_args(field.annotation) if get_origin(field.annotation) not in (tuple, dict) else ()
     return [get_origin(member) or member for member in members or [field.annotation]]
 
@@ -65,8 +65,6 @@ def _options(**flags: Any) -> dict[str, Any]:
         else:
             *_, entries = _LISTS.get(name, _NAMES)
             options[name] = [entry for text in value for entry in entries(text)]
-    # A mistake is reported before a large file is read.
-    Options.parse(options)
     return options
 
 

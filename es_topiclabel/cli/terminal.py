@@ -21,9 +21,9 @@ def printable(text: object) -> str:
     return _UNPRINTABLE.sub(" ", _ESCAPE_SEQUENCE.sub("", str(text))).strip()
 
 
-def show(renderable: RenderableType = "") -> None:
+def show(renderable: RenderableType = "", *, wrap: bool = True) -> None:
     """Print a string or a rich object. Square brackets are never read as markup."""
-    _console().print(renderable)
+    _console().print(renderable, soft_wrap=not wrap)
 
 
 def warn(message: object) -> None:

@@ -158,7 +158,7 @@ def test_a_workbook_with_notes_a_title_and_an_offset():
 
 def test_a_second_sheet_of_data_is_mentioned(caplog):
     assert parse(as_xlsx(Old=[["text"], *[["x"]] * 9], New=[HEADER, *ROWS]), "a.xlsx") == RECORDS
-    assert "read the sheet 'New'" in caplog.text
+    assert "Read the sheet 'New'" in caplog.text
 
 
 def test_a_folder_of_texts(tmp_path, caplog):

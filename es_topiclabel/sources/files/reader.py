@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
@@ -37,13 +37,20 @@ def read_records(path: str | os.PathLike[str], *, unwrap: bool = True) -> list[R
     with _naming(path):
         if Path(path).is_dir():
             return _folder_records(Path(path))
-        return _records(_read_bytes(path), os.fspath(path), unwrap, MAX_FILE_BYTES)
+        return _records(_read_bytes(path), os.fspath(path), unwrap, MAX_FILE_BYTES, logger.warning)
 
 
-def parse_records(data: bytes, name: str, *, unwrap: bool = True, max_bytes: int = MAX_FILE_BYTES) -> list[Record]:
+def parse_records(
+    data: bytes,
+    name: str,
+    *,
+    unwrap: bool = True,
+    max_bytes: int = MAX_FILE_BYTES,
+    warn: Callable[[str], None] = logger.warning,
+) -> list[Record]:
     """The records in the bytes of a file called `name`. `max_bytes` also bounds what they unpack to."""
     with _naming(name):
-        return _records(data, name, unwrap, max_bytes)
+        return _records(data, name, unwrap, max_bytes, warn)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -63,11 +70,11 @@ def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise InputError(f"{os.fspath(path)}: {error.strerror or error}.") from None
 
 
-def _records(data: bytes, name: str, unwrap: bool, max_bytes: int) -> list[Record]:
+def _records(data: bytes, name: str, unwrap: bool, max_bytes: int, warn: Callable[[str], None]) -> list[Record]:
     if _within(max_bytes, data).startswith(_GZIP):
         data = _within(max_bytes, _gunzip(data, max_bytes))
     if data.startswith(_ZIP):
-        records = workbook.records(data, name, max_bytes)
+        records = workbook.records(data, max_bytes, warn)
     else:
         records = _text_records(_decode(data), PurePath(name.lower().removesuffix(".gz")).suffix, unwrap)
     if records is None:

@@ -2,19 +2,17 @@
 
 import datetime
 import io
-import logging
 import warnings
 import zipfile
+from collections.abc import Callable
 
 from es_topiclabel.errors import InputError
 from es_topiclabel.sources.files import table
 
 _MOST_ROWS_OF_NOTES = 5
 
-logger = logging.getLogger(__name__)
 
-
-def records(data: bytes, name: str, max_bytes: int) -> list[dict[str, str]] | None:
+def records(data: bytes, max_bytes: int, warn: Callable[[str], None]) -> list[dict[str, str]] | None:
     """The records on the sheet that holds the most text."""
     try:
         _check_archive(data, max_bytes)
@@ -27,7 +25,7 @@ def records(data: bytes, name: str, max_bytes: int) -> list[dict[str, str]] | No
     if chosen is None:
         return None
     if others := [title for title, rows in sheets.items() if title != chosen and len(rows) > _MOST_ROWS_OF_NOTES]:
-        logger.warning("%s: read the sheet %r, which has the most text, and not %s.", name, chosen, others)
+        warn(f"Read the sheet {chosen!r}, which has the most text, and not {', '.join(map(repr, others))}.")
     width = max((len(cells) for _, cells in sheets[chosen]), default=0)
     if width * len(sheets[chosen]) > max_bytes // 8:
         raise InputError(f"the sheet {chosen!r} is too large, at {len(sheets[chosen])} rows of {width} columns.")

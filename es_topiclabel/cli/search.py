@@ -1,0 +1,85 @@
+"""`es-topiclabel search`."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from es_topiclabel.cli.cluster import read_with_progress
+from es_topiclabel.cli.engine_flags import Connect, engine_flags
+from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.output import Answer, Output, output_flags
+from es_topiclabel.cli.terminal import progress
+from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.sources.embedded import EmbeddedIndex
+from es_topiclabel.sources.files import read_text
+from es_topiclabel.topic_labeler import TopicLabeler
+
+_URL = re.compile(r"\w+://|[\w.-]+:\d+(/|$)")
+
+
+@engine_flags
+@output_flags
+@option_flags()
+def search(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help="An engine's URL, or a file of documents.")],
+    words: Annotated[
+        list[str] | None, typer.Argument(help='All must match. "a phrase", prefix* and -word work too.')
+    ] = None,
+    index: Annotated[str | None, typer.Option(help="Indices, aliases or patterns. Default: all.")] = None,
+    body: Annotated[
+        str | None, typer.Option(help="A search request to send in place of words.", metavar="JSON|FILE")
+    ] = None,
+    *,
+    options: dict[str, Any],
+    output: Output,
+    connect: Connect,
+) -> None:
+    """Search Elasticsearch, OpenSearch or a file, and find the topics in the top hits."""
+    topics: TopicLabeler = context.obj
+    window = topics._plan(options).options.window
+    if words and body:
+        raise OptionError("Give words to search for or --body, not both.")
+    query = " ".join(words) if words else options.get("query", "")
+    if not _URL.match(source) or Path(source).exists():
+        if index or body or options.get("count_all"):
+            raise OptionError(f"--index, --body and --count-all need an engine, and {source!r} is no URL.")
+        output.protect(source)
+        output.write(search_file(topics, source, query, options))
+        return
+    request: dict[str, Any] = _given_request(body) if body else {"query": _match(query, options.get("fields"))}
+    request["size"] = window if output.needs_hits else 0
+    with connect(source) as client, progress("Searching"):
+        reply = topics.search(client, index=index, body=request, **options)
+    total = reply["hits"].get("total", {}).get("value", 0)
+    output.write(Answer(reply["ext"]["topiclabel"], reply["hits"]["hits"], total, title=query or index or "Topics"))
+
+
+def search_file(topics: TopicLabeler, file: str, query: str, options: dict[str, Any]) -> Answer:
+    records = read_with_progress(file)
+    with progress("Searching"):
+        hits = EmbeddedIndex(records).search(query, topics._plan(options).options.window)["hits"]
+        result = topics.cluster(hits["hits"], **{"query": query, **options})
+    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], title=query or Path(file).name)
+
+
+def _match(query: str, fields: list[str] | None) -> dict[str, Any]:
+    """The workbench sends the same query."""
+    if not query:
+        return {"match_all": {}}
+    searched = {"fields": fields} if fields else {}
+    return {"simple_query_string": {"query": query, "default_operator": "and", "lenient": True, **searched}}
+
+
+def _given_request(body: str) -> dict[str, Any]:
+    try:
+        request = json.loads(body if body.lstrip().startswith(("{", "[")) else read_text(body))
+    except ValueError as error:
+        raise InputError(f"--body is not JSON: {error}.") from None
+    if not isinstance(request, dict):
+        raise InputError('--body must be a JSON object, such as {"query": {"match_all": {}}}.')
+    request.pop("from", None)  # The window always starts at the best hit.
+    return request

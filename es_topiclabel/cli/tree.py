@@ -1,0 +1,151 @@
+"""A result as lines for a person to read."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, zip_longest
+
+from rich.text import Text
+
+from es_topiclabel.cli.terminal import printable
+from es_topiclabel.tables import Json, lineages
+
+Row = list[Text]
+
+_EXAMPLE_WIDTH = 90
+_FAMILIES = {"phrases": "Label measures", "terms": "Term measures"}
+_ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
+
+
+def lines(result: Json, total: int, texts: Sequence[Mapping[str, str]], examples: int) -> Iterator[Text]:
+    yield _summary(result, total)
+    if not result["clusters"]:
+        return
+    yield Text()
+    tree = list(lineages(result["clusters"]))
+    rest = [[Text("(unassigned)", "dim"), Text(str(len(result["unassigned"])))]] if result["unassigned"] else []
+    heading, *rows = _aligned([_heading(result), *(_row(result, lineage) for lineage in tree), *rest], right={1})
+    yield heading
+    for row, lineage in zip_longest(rows, tree):
+        yield row
+        if lineage and examples and not lineage[-1]["clusters"]:
+            yield from _examples(lineage, texts, examples)
+    if result["measures"]:
+        yield Text()
+        yield from _compared_measures(result) if result.get("compare") else _measures(result["measures"])
+
+
+def _summary(result: Json, total: int) -> Text:
+    positions = {member["position"] for cluster in result["clusters"] for member in cluster["documents"]}
+    size = len(positions) + len(result["unassigned"])
+    if not size:
+        return Text("No hits.")
+    hits = f"the top {size:,} of {_count(total, 'hit')}" if total > size else _count(size, "hit")
+    facts = [
+        ", ".join(result["fields"]),
+        result["language"],
+        f"{result['took_ms']:,} ms",
+        result["partial"] and "partial",
+    ]
+    topics = _count(len(result["clusters"]), "topic")
+    return Text.assemble((topics, "bold"), f" in {hits}", (f" ({printable('; '.join(filter(None, facts)))})", "dim"))
+
+
+def _heading(result: Json) -> Row:
+    first = result["clusters"][0]
+    titles = ["Topic", "Hits", *["All matches"] * ("count" in first), *["Relevance"] * bool(result["measures"])]
+    return [Text(printable(title), "dim") for title in (*titles, *(result.get("compare") or ["Also"]))]
+
+
+def _row(result: Json, lineage: tuple[Json, ...]) -> Row:
+    cluster = lineage[-1]
+    first, *others = cluster["labels"]
+    name = Text.assemble((_guides(lineage), "dim"), (printable(first["text"]), "bold" if len(lineage) == 1 else ""))
+    if cluster.get("group", first["text"]) != first["text"]:
+        name.append(f" [{printable(cluster['group'])}]", "dim")
+    row = [name, Text(str(cluster["size"]), "cyan")]
+    if "count" in result["clusters"][0]:
+        row.append(Text("" if cluster.get("count") is None else f"{cluster['count']:,}", "cyan"))
+    if result["measures"]:
+        row.append(Text(_relevance(first), "green"))
+    row += [_compared_label(labeling, cluster["id"]) for labeling in result.get("compare", {}).values()]
+    also = "" if result.get("compare") else ", ".join(label["text"] for label in others)
+    return [*row, Text(printable(f"{also} {_origin(first)}"), "dim")]
+
+
+def _guides(lineage: tuple[Json, ...], ends: tuple[str, str] = ("├─ ", "└─ ")) -> str:
+    is_last = [child is parent["clusters"][-1] for parent, child in pairwise(lineage)]
+    guides = "".join("   " if last else "│  " for last in is_last[:-1]) + "".join(ends[last] for last in is_last[-1:])
+    return guides if sys.stdout.encoding.lower().startswith("utf") else guides.translate(_ASCII_GUIDES)
+
+
+def _compared_label(labeling: Json, cluster_id: str) -> Text:
+    labels: list[Json] = next(
+        (cluster["labels"] for cluster in labeling["clusters"] if cluster["id"] == cluster_id), []
+    )
+    return Text.assemble(printable(labels[0]["text"]), " ", (_relevance(labels[0]), "green")) if labels else Text("-")
+
+
+def _relevance(label: Json) -> str:
+    return _figure(label["measures"]["relevance"], 1) if "relevance" in label["measures"] else ""
+
+
+def _origin(label: Json) -> str:
+    origin = label.get("origin") or {}
+    if not (path := origin.get("path")):
+        return ""
+    confidence = f", confidence {origin['confidence']:.2f}" if origin.get("confidence") is not None else ""
+    return f"[taxonomy: {path if isinstance(path, str) else ' > '.join(path)}{confidence}]"
+
+
+def _examples(lineage: tuple[Json, ...], texts: Sequence[Mapping[str, str]], count: int) -> Iterator[Text]:
+    for member in sorted(lineage[-1]["documents"], key=lambda member: -member.get("strength", 0))[:count]:
+        values = sorted(filter(None, texts[member["position"]].values()), key=len)  # A title comes before its text.
+        line = Text(_guides(lineage, ("│  ", "   ")) + "  " + printable(": ".join(values)[:_EXAMPLE_WIDTH]), "dim")
+        line.truncate(_EXAMPLE_WIDTH, overflow="ellipsis")
+        yield line
+
+
+def _measures(families: Json) -> Iterator[Text]:
+    """Two families stand side by side, which keeps the output on one screen."""
+    columns = [
+        [[Text(_FAMILIES.get(family, printable(family)), "dim"), Text()]]
+        + [
+            [Text(printable(name)), Text(_figure(value), "green")]
+            for name, value in values.items()
+            if value is not None
+        ]
+        for family, values in sorted(families.items())
+    ]
+    rows = zip_longest(*columns, fillvalue=[Text(), Text()])
+    yield from _aligned([[cell for pair in row for cell in (*pair, Text())] for row in rows], right={1, 4})
+
+
+def _compared_measures(result: Json) -> Iterator[Text]:
+    labelings = {result["labeler"]: result, **result["compare"]}
+    rows: list[Row] = []
+    for family, names in sorted(result["measures"].items()):
+        rows += [[]] * bool(rows)
+        rows.append([Text(printable(title), "dim") for title in (_FAMILIES.get(family, family), *labelings)])
+        for name in names:
+            values = [labeling["measures"].get(family, {}).get(name) for labeling in labelings.values()]
+            if any(value is not None for value in values):
+                rows.append([Text(printable(name)), *(Text(_figure(value), "green") for value in values)])
+    yield from _aligned(rows, right=set(range(1, len(labelings) + 1)))
+
+
+def _aligned(rows: list[Row], right: set[int]) -> Iterator[Text]:
+    widths = [max(cell.cell_len for cell in column) for column in zip_longest(*rows, fillvalue=Text())]
+    for row in rows:
+        for column, cell in enumerate(row):
+            cell.align("right" if column in right else "left", widths[column])
+        line = Text("  ").join(row)
+        line.rstrip()
+        yield line
+
+
+def _figure(value: float | None, digits: int = 2) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,66 @@
+"""A result's JSON form as rows: for DataFrames, sheets and notebooks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+Json = Mapping[str, Any]
+
+
+class Assignment(NamedTuple):
+    """One document in one cluster. The cluster's columns are `None` for an unassigned document."""
+
+    position: int
+    id: str | None
+    cluster: str | None = None
+    label: str | None = None
+    """The cluster's label after those of its ancestors, as in `Sport > Tennis`."""
+    strength: float | None = None
+
+
+def lineages(clusters: Sequence[Json], ancestors: tuple[Json, ...] = ()) -> Iterator[tuple[Json, ...]]:
+    """Each cluster, depth first, as the last of a tuple that starts with its ancestors."""
+    for cluster in clusters:
+        yield (*ancestors, cluster)
+        yield from lineages(cluster["clusters"], (*ancestors, cluster))
+
+
+def assignments(result: Json) -> list[Assignment]:
+    """Each document with the most specific clusters that hold it, in input order."""
+    rows = [Assignment(member["position"], member["id"]) for member in result["unassigned"]]
+    for lineage in lineages(result["clusters"]):
+        cluster, label = lineage[-1], " > ".join(each["label"] for each in lineage)
+        in_children = {member["position"] for child in cluster["clusters"] for member in child["documents"]}
+        rows += [
+            Assignment(member["position"], member["id"], cluster["id"], label, member.get("strength"))
+            for member in cluster["documents"]
+            if member["position"] not in in_children
+        ]
+    return sorted(rows, key=lambda row: row.position)
+
+
+def as_html(result: Json) -> str:
+    """A table of topics without scripts, so that it also shows in a notebook that is not trusted."""
+    compared = {
+        name: {cluster["id"]: cluster["label"] or "" for cluster in labeling["clusters"]}
+        for name, labeling in result.get("compare", {}).items()
+    }
+    rows = [_html_row("th", "Topic", "Hits", "Relevance", "Also", *compared)]
+    for *ancestors, cluster in lineages(result["clusters"]):
+        first, *others = cluster["labels"]
+        relevance = first["measures"].get("relevance")
+        figures = cluster["size"], "" if relevance is None else f"{relevance:.2f}"
+        names = (
+            ", ".join(label["text"] for label in others),
+            *(by_id.get(cluster["id"], "") for by_id in compared.values()),
+        )
+        rows.append(_html_row("td", "\N{EM SPACE}" * 2 * len(ancestors) + first["text"], *figures, *names))
+    if result["unassigned"]:
+        rows.append(_html_row("td", "(unassigned)", len(result["unassigned"]), "", "", *[""] * len(compared)))
+    warnings = "".join(f"<p>Warning: {escape(warning)}</p>" for warning in result["warnings"])
+    # The classes keep notebooks from reading the text between two dollar signs as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore"><table>{"".join(rows)}</table>{warnings}</div>'
+
+
+def _html_row(tag: str, *cells: object) -> str:
+    return "<tr>" + "".join(f'<{tag} style="text-align: left">{escape(str(cell))}</{tag}>' for cell in cells) + "</tr>"
