@@ -1,9 +1,14 @@
-"""Spherical k-means on TF-IDF."""
+"""Spherical k-means on TF-IDF, flat and bisecting."""
 
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Clusterer, Corpus, Floats, Group, Request, Sparse, sum_rows, unit_rows
+from es_topiclabel.plugin import Clusterer, Corpus, Floats, Group, Ints, Request, Sparse, sum_rows, unit_rows
+from es_topiclabel_data_centric.partition import as_groups, parts
+
+MOST_CLUSTERS = 15
+SEED_TRIALS = 8
+IDENTICAL = 0.999
 
 
 class KMeans(Clusterer):
@@ -21,26 +26,46 @@ class KMeans(Clusterer):
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         rows = corpus.has_text.nonzero()[0]
+        count = (
+            self.clusters or request.options.max_clusters or min(max(round((len(rows) / 2) ** 0.5), 2), MOST_CLUSTERS)
+        )
+        return as_groups(corpus, self._divide(corpus, rows, count, request))
+
+    def _divide(self, corpus: Corpus, rows: Ints, count: int, request: Request) -> list[Ints]:
+        """At most `count` parts: identical rows are never parted."""
         matrix = corpus.tfidf[rows]
-        count = self.clusters or request.options.max_clusters or min(max(round((len(rows) / 2) ** 0.5), 2), 15)
-        likeness = _seed(matrix, count, np.random.default_rng(self.random_state))
-        homes = likeness.argmax(axis=1)
+        homes = _seed(matrix, count, np.random.default_rng(self.random_state), request).argmax(axis=1)
         for _ in range(self.iterations):
             request.check_time()
-            members = [(homes == at).nonzero()[0] for at in range(likeness.shape[1])]
-            likeness = matrix @ unit_rows(sum_rows(matrix, members)).T
-            homes, before = likeness.argmax(axis=1), homes
+            members = parts(homes)
+            homes, before = (matrix @ unit_rows(sum_rows(matrix, members)).T).argmax(axis=1), homes
             if (homes == before).all():
                 break
-        groups = [Group(rows[homes == at], strengths=likeness[homes == at, at]) for at in np.unique(homes)]
-        return sorted(groups, key=lambda group: -len(group.rows))
+        return [rows[places] for places in parts(homes)]
 
 
-def _seed(matrix: Sparse, count: int, random: np.random.Generator) -> Floats:
+class BisectingKMeans(KMeans):
+    """Splits the largest cluster in two with k-means, until there are enough."""
+
+    name = "bisecting_kmeans"
+
+    def _divide(self, corpus: Corpus, rows: Ints, count: int, request: Request) -> list[Ints]:
+        divisible: list[Ints] = [rows]
+        whole: list[Ints] = []
+        while divisible and len(divisible) + len(whole) < count:
+            divisible.sort(key=len)
+            halves = super()._divide(corpus, divisible.pop(), 2, request)
+            (divisible if len(halves) == 2 else whole).extend(halves)
+        return divisible + whole
+
+
+def _seed(matrix: Sparse, count: int, random: np.random.Generator, request: Request) -> Floats:
     """Greedy k-means++: each row's likeness to seeds that lie far apart and near many rows."""
-    columns, nearest = [], np.zeros(matrix.shape[0])
-    while len(columns) < count and (distance := np.where(nearest > 0.999, 0, 1 - nearest)).any():
-        trials = random.choice(len(distance), 8, p=distance / distance.sum())
+    columns: list[Floats] = []
+    nearest = np.zeros(matrix.shape[0])
+    while len(columns) < count and (distance := np.where(nearest > IDENTICAL, 0, 1 - nearest)).any():
+        request.check_time()
+        trials = random.choice(len(distance), SEED_TRIALS, p=distance / distance.sum())
         likeness = matrix @ sum_rows(matrix, list(trials[:, None])).T
         columns.append(likeness[:, np.maximum(likeness, nearest[:, None]).sum(axis=0).argmax()])
         nearest = np.maximum(nearest, columns[-1])

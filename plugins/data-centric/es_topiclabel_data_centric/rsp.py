@@ -1,0 +1,45 @@
+"""Repeated string patterns (Tseng)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from es_topiclabel.plugin import Corpus, Group, Ints, Label, Labeler, Mask, Request, best_labels, sum_rows
+
+LAST_RESORT = 1e-6
+"""The weight of an occurrence that names a cluster only if nothing repeats there."""
+
+
+class RepeatedStringPatterns(Labeler):
+    """Joins neighbouring words as long as the longer string repeats in the cluster, and ranks the maximal strings."""
+
+    name = "rsp"
+    paradigm = "keyword"
+
+    min_repeats: int = Field(2, ge=2)
+    """How often a string must occur in a cluster."""
+
+    def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
+        phrases = corpus.phrases
+        counts = sum_rows(phrases.counts, [group.rows for group in groups])
+        repeats = counts >= self.min_repeats
+        repeated = np.flatnonzero(repeats.any(axis=0))
+        strings = repeated.repeat(phrases.frequency[repeated])
+        starts = np.concatenate([np.zeros(0, dtype=int), *map(phrases.starts, repeated.tolist())])
+        order = np.lexsort((-phrases.length[strings], starts))
+        strings, starts = strings[order], starts[order]
+        rows, ends = corpus.tokens.row[starts], starts + phrases.length[strings]
+
+        scores = counts * LAST_RESORT
+        for at, group in enumerate(groups):
+            request.check_time()
+            own = repeats[at, strings] & np.isin(rows, group.rows, kind="table")
+            maximal = np.bincount(strings[own][_is_maximal(ends[own])], minlength=len(phrases))
+            scores[at] = np.where(maximal, maximal * phrases.length, scores[at])
+        return best_labels(corpus, groups, scores, request.options.labels_per_cluster)
+
+
+def _is_maximal(ends: Ints) -> Mask:
+    """Of spans sorted by start and then longest first, those that reach further than all before them."""
+    return np.diff(np.maximum.accumulate(ends), prepend=0) > 0

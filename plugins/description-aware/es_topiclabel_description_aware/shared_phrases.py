@@ -1,0 +1,46 @@
+"""The phrases that several documents share, and which documents those are."""
+
+import numpy as np
+from pydantic import Field
+
+from es_topiclabel.plugin import Clusterer, Corpus, Floats, Ints, Mask, Request
+
+DEFAULT_CLUSTERS = 15
+FRAGMENT = 0.25
+"""A phrase this incomplete is a mere piece of a longer one."""
+
+
+class SharedPhraseClusterer(Clusterer):
+    paradigm = "description-aware"
+
+    max_share: float = Field(0.9, gt=0, le=1)
+    """A phrase in more than this share of the documents divides nothing, and is used only if there is no other."""
+
+    def _shared(self, corpus: Corpus, request: Request) -> Mask:
+        """The phrases that may name a cluster and stand in enough documents to form one."""
+        documents = corpus.phrases.document_frequency
+        shared = corpus.may_label & (documents >= smallest_cluster(request)) & ~corpus.phrases.is_filler
+        dividing = shared & (documents <= self.max_share * np.count_nonzero(corpus.has_text))
+        return dividing if dividing.any() else shared
+
+
+def most_clusters(request: Request) -> int:
+    return request.options.max_clusters or DEFAULT_CLUSTERS
+
+
+def smallest_cluster(request: Request) -> int:
+    return max(request.options.min_cluster_size, 2)
+
+
+def is_whole(corpus: Corpus) -> Mask:
+    return corpus.phrases.completeness > FRAGMENT
+
+
+def incidence(corpus: Corpus, phrases: Ints) -> Floats:
+    """These phrases × rows, dense: 1 where the phrase occurs."""
+    presence = corpus.phrases.presence
+    places = np.full(presence.shape[1], len(phrases))
+    places[phrases] = np.arange(len(phrases))
+    matrix = np.zeros((len(phrases) + 1, len(corpus)), dtype=np.float32)
+    matrix[places[presence.indices], np.arange(len(corpus)).repeat(np.diff(presence.indptr))] = 1
+    return matrix[:-1]

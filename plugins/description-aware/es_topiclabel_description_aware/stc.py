@@ -1,0 +1,72 @@
+"""Suffix tree clustering (Zamir and Etzioni). The corpus's repeated phrases stand in for the tree's inner nodes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from pydantic import Field
+
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Mask, Request, top
+from es_topiclabel_description_aware.shared_phrases import SharedPhraseClusterer, incidence, is_whole, most_clusters
+
+CLUMSY = 0.2
+"""The weight of a phrase that is no noun phrase, and again of one that is a fragment."""
+REPEAT = 0.5
+"""How much of its worth a document keeps each time that a cluster shows it."""
+
+
+class SuffixTreeClustering(SharedPhraseClusterer):
+    """Documents that share a phrase form a base cluster; base clusters with mostly the same documents are merged."""
+
+    name = "stc"
+
+    base_clusters: int = Field(100, ge=1, le=1000)
+    """How many of the best base clusters take part in merging. At least `max_clusters` do."""
+    merge_overlap: float = Field(0.5, gt=0, lt=1)
+    """Two base clusters merge if each has more than this share of its documents in the other."""
+    length_weight: float = Field(0.5, ge=0, le=3)
+    """A base cluster scores its size times its phrase's words to this power. More gives longer labels."""
+
+    def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
+        phrases = corpus.phrases
+        fit = np.where(phrases.is_noun_phrase, 1, CLUMSY) * np.where(is_whole(corpus), 1, CLUMSY)
+        scores = self._shared(corpus, request) * phrases.document_frequency * phrases.length**self.length_weight * fit
+        bases = top(scores, max(self.base_clusters, most_clusters(request)))
+        if not len(bases):
+            return []
+        has_phrase, scores = incidence(corpus, bases), scores[bases]
+        shared = has_phrase @ has_phrase.T
+        overlaps = shared > self.merge_overlap * shared.diagonal()
+        homes = _components(overlaps & overlaps.T)
+        # Bases are sorted by score, so the first of each component is its best.
+        leaders = (homes == np.arange(len(homes))).nonzero()[0]
+        is_part = leaders[:, None] == homes
+        votes = (is_part * scores).astype(np.float32) @ has_phrase
+
+        groups = []
+        for at in _most_useful(scores[leaders], votes > 0, most_clusters(request)):
+            rows = votes[at].nonzero()[0]
+            names = is_part[at].nonzero()[0][: request.options.labels_per_cluster]
+            labels = [Label(phrases.text(bases[name], rows), scores[name] / scores[0]) for name in names]
+            groups.append(Group(rows, labels, strengths=votes[at, rows] / votes[at].max()))
+        return groups
+
+
+def _components(linked: Mask) -> Ints:
+    """For each node of a symmetric graph, the first node of its connected component."""
+    sources, targets = linked.nonzero()
+    homes = np.arange(len(linked))
+    while (homes[sources] != homes[targets]).any():
+        np.minimum.at(homes, sources, homes[targets])
+    return homes
+
+
+def _most_useful(scores: Floats, members: Mask, count: int) -> Iterator[int]:
+    """The best clusters in turn; one loses worth as its documents are shown in others."""
+    shares = (members * (scores / members.sum(axis=1))[:, None]).astype(np.float32)
+    worth = np.ones(members.shape[1], dtype=np.float32)
+    is_left = np.ones(len(scores), dtype=bool)
+    for _ in range(min(count, len(scores))):
+        best = int(np.where(is_left, (shares @ worth).round(3), -1).argmax())
+        yield best
+        is_left[best] = False
+        worth[members[best]] *= REPEAT

@@ -1,0 +1,47 @@
+"""The phrases that may become labels, as vectors in the space of the documents."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from es_topiclabel.plugin import Corpus, Floats, Group, Label, Request, best_labels, tally
+
+FRAGMENT = 0.25
+"""A phrase this incomplete is a mere piece of a longer one."""
+
+SizeWeight = Annotated[
+    float,
+    Field(ge=0, le=2, description="A label scores its cosine times its documents to this power. 0 takes the nearest."),
+]
+
+
+class Candidates:
+    """The complete noun phrases that several documents share."""
+
+    def __init__(self, corpus: Corpus, request: Request) -> None:
+        self._corpus, self._request = corpus, request
+        phrases = corpus.phrases
+        documents = phrases.document_frequency
+        usable = corpus.may_label & (documents >= max(request.options.min_cluster_size, 2)) & ~phrases.is_filler
+        for preferred in (phrases.is_noun_phrase, phrases.completeness > FRAGMENT):
+            if (usable & preferred).any():
+                usable &= preferred
+        self.phrases = usable.nonzero()[0]
+
+        words = phrases.term_matrix[self.phrases]
+        owners = np.arange(len(self.phrases)).repeat(np.diff(words.indptr))
+        rarity = 1 + np.log((1 + len(corpus)) / (1 + documents[words.indices]))
+        weights = rarity / np.sqrt(np.bincount(owners, rarity**2))[owners]
+        self.vectors = tally(owners, words.indices, words.shape, weights)
+        """Candidates × terms: inverse document frequencies, in rows of length 1."""
+
+    def nearest(self, topics: Floats, size_weight: float) -> list[list[Label]]:
+        """The best candidates for each topic, which is a unit vector of terms."""
+        corpus = self._corpus
+        sizes = corpus.phrases.document_frequency[self.phrases]
+        scores = np.zeros((len(topics), len(corpus.phrases)))
+        scores[:, self.phrases] = (self.vectors @ topics.T).T * (sizes / sizes.max(initial=1)) ** size_weight
+        everywhere = [Group(np.arange(len(corpus)))] * len(topics)
+        count = self._request.options.labels_per_cluster
+        return best_labels(corpus, everywhere, scores.round(6), count, noun_phrases=True)

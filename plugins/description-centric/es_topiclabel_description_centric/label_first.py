@@ -1,0 +1,46 @@
+"""The frame of every description-centric method: find topics, name them, give each name its documents."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from es_topiclabel.plugin import Clusterer, Corpus, Group, Label, Request
+
+MOST_TOPICS = 15
+
+
+class LabelFirstClusterer(Clusterer):
+    paradigm = "description-centric"
+
+    clusters: int | None = Field(None, ge=1, le=500)
+    """How many topics to name. Default: `max_clusters`, else the root of twice the documents, at most 15."""
+
+    def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
+        # Twice as many as k-means would form, since a label gathers only a part of its topic.
+        default = min(round((2 * np.count_nonzero(corpus.has_text)) ** 0.5), MOST_TOPICS)
+        labelings = self._name_topics(corpus, self.clusters or request.options.max_clusters or default, request)
+        return _groups_of_labels(corpus, labelings, request.options.min_cluster_size)
+
+    @abstractmethod
+    def _name_topics(self, corpus: Corpus, count: int, request: Request) -> Sequence[Sequence[Label]]:
+        """The ranked labels of up to `count` topics."""
+
+
+def _groups_of_labels(corpus: Corpus, labelings: Sequence[Sequence[Label]], smallest: int) -> list[Group]:
+    """For each topic, the documents that contain its best label; ranked by label score × size.
+
+    The topic's further labels are kept if they occur in the group. Two topics with the same documents are one.
+    """
+    texts = list(dict.fromkeys(label.text for labels in labelings for label in labels))
+    found = corpus.containing(texts)
+    rows_of = {text: found.indices[found.indptr[at] : found.indptr[at + 1]] for at, text in enumerate(texts)}
+    groups: dict[frozenset[int], Group] = {}
+    for labels in labelings:
+        if usable := [label for label in labels if len(rows_of[label.text]) >= smallest]:
+            rows = rows_of[usable[0].text]
+            members = frozenset(rows.tolist())
+            own = [label for label in usable if not members.isdisjoint(rows_of[label.text].tolist())]
+            groups.setdefault(members, Group(rows, own))
+    return sorted(groups.values(), key=lambda group: -group.labels[0].score * len(group.rows))
