@@ -1,8 +1,9 @@
 """The one object that users hold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Options
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan, make_plan
@@ -29,6 +30,40 @@ class TopicLabeler:
     def measure(self, documents: Iterable[Any], clusters: Iterable[Any], **options: Any) -> Result:
         """Judge anyone's labeling, given as `[{"labels": ["Big Cat"], "documents": [0, 4]}, ...]`."""
         return run.measure(documents, clusters, self._plan(options))
+
+    def search(
+        self,
+        client: Any,
+        *,
+        index: str | Sequence[str] | None = None,
+        body: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> dict[str, Any]:
+        """The engine's reply to a search, with the topics of its top hits under `["ext"]["topiclabel"]`.
+
+        `client` is your own `elasticsearch` or `opensearch-py` client. Keywords that the engine knows as URL parameters
+        (`size`, `from_`, `routing`, `q`, ...) go to the engine.
+        """
+        from es_topiclabel.search.library import ClientSearch, finish, in_place, is_async
+
+        if is_async(client):
+            raise OptionError("This client is asynchronous: use 'await asearch(...)'.")
+        return finish(ClientSearch(client, index, in_place).run(body, options, self._plan))
+
+    async def asearch(
+        self,
+        client: Any,
+        *,
+        index: str | Sequence[str] | None = None,
+        body: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> dict[str, Any]:
+        """Like `search`, for an async client. Clustering runs in a thread, off the event loop."""
+        from asyncio import to_thread
+
+        from es_topiclabel.search.library import ClientSearch
+
+        return await ClientSearch(client, index, to_thread).run(body, options, self._plan)
 
     def plugins(self) -> list[dict[str, Any]]:
         """Each plugin with its version, its methods and their parameters' JSON schema, and its error if it has one."""

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urlencode
 
 import urllib3
 
-from es_topiclabel.errors import EngineError
+from es_topiclabel.errors import EngineError, OptionError
 
 Index = str | Sequence[str] | None
 File = str | PathLike[str] | None
@@ -27,14 +27,21 @@ def index_path(index: Index, endpoint: str) -> str:
 def send(client: Any, method: str, path: str, *, params: Mapping[str, Any] | None = None, body: Any = None) -> Any:
     """The engine's JSON reply, or from an async client an awaitable of it. The client's own errors pass."""
     texts = {name: parameter_text(value) for name, value in (params or {}).items() if value is not None}
-    # From version 8 on, Elastic's client keeps credentials and options above its transport.
-    sender = client if hasattr(client, "perform_request") else client.transport
+    sender = sender_of(client)
     if sender is not client and "timeout" in texts:
         # These transports would take the engine's `timeout` for their own.
         body = {**(body or {}), "timeout": texts.pop("timeout")}
     headers = _JSON_HEADERS if body is not None else {"accept": "application/json"}
     reply = sender.perform_request(method, path, params=texts, headers=dict(headers), body=body)
     return _awaited(reply) if hasattr(reply, "__await__") else getattr(reply, "body", reply)
+
+
+def sender_of(client: Any) -> Any:
+    """From version 8 on, Elastic's client keeps credentials and options above its transport."""
+    for sender in (client, getattr(client, "transport", None)):
+        if hasattr(sender, "perform_request"):
+            return sender
+    raise OptionError(f"The client must be one of elasticsearch or opensearch-py, not a {type(client).__name__}.")
 
 
 async def _awaited(pending: Any) -> Any:

@@ -1,0 +1,61 @@
+"""The words that a search looks for, read from its query."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+_MAX_CHARACTERS = 10_000
+# Clauses of the form {field: text} or {field: {"query": text}}.
+_ON_ONE_FIELD = {
+    "match",
+    "match_phrase",
+    "match_phrase_prefix",
+    "match_bool_prefix",
+    "term",
+    "span_term",
+    "prefix",
+    "wildcard",
+    "fuzzy",
+}
+_SYNTAX = {"query_string", "simple_query_string"}
+_TEXT_KEYS = {"query", "query_text", "model_text", "inference_text", "like"}
+# These narrow a search or exclude from it. They are not what the user asked about.
+_NOT_SOUGHT = {"filter", "must_not", "negative", "exclude", "functions", "script", "inner_hits"}
+_OPERATORS = re.compile(
+    r"""(?:\bNOT\s+|(?<!\S)[-!])(?:[\w.]+:)?(?:"[^"]*"|\([^)]*\)|\S+)  # an excluded word, phrase or group
+      | (?<![\w.])[\w.]+:  # a field name
+      | \b(?:AND|OR|TO)\b | [~^][\d.]* | (?<!\S)\+ | ["()\[\]{}*?|&\\]""",
+    re.VERBOSE,
+)
+
+
+def query_words(body: Mapping[str, Any], params: Mapping[str, str]) -> str | None:
+    """The sought text of a search request. As in the engine, `q` in the URL replaces the body's query."""
+    query = {"query_string": {"query": params["q"]}} if "q" in params else body.get("query")
+    texts = _texts([query, body.get("knn"), body.get("retriever")])
+    return " ".join(" ".join(dict.fromkeys(texts)).split())[:_MAX_CHARACTERS] or None
+
+
+def _texts(node: object) -> Iterator[str]:
+    if isinstance(node, list | tuple):
+        for item in node:
+            yield from _texts(item)
+    elif isinstance(node, Mapping):
+        for key, value in node.items():
+            if key not in _NOT_SOUGHT:
+                yield from _clause_texts(key, value)
+
+
+def _clause_texts(key: str, value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        if key in _TEXT_KEYS:
+            yield value
+    elif key in _SYNTAX and isinstance(value, Mapping):
+        yield _OPERATORS.sub(" ", str(value.get("query", ""))[:1_000])
+    elif key in _ON_ONE_FIELD and isinstance(value, Mapping):
+        for sought in value.values():
+            text = sought.get("query", sought.get("value")) if isinstance(sought, Mapping) else sought
+            if isinstance(text, str):
+                yield text.strip("*?")
+    else:
+        yield from _texts(value)

@@ -1,0 +1,71 @@
+"""The routes under `/_topiclabel`."""
+
+import asyncio
+from contextlib import suppress
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from es_topiclabel import InputError
+from es_topiclabel.server import jobs
+from es_topiclabel.server.bodies import parse_object, read_body
+from es_topiclabel.server.openapi import specification
+from es_topiclabel.server.replies import json_reply
+
+_SECONDS_FOR_READINESS = 2
+
+
+def routes() -> list[BaseRoute]:
+    return [
+        Route("/cluster", cluster, methods=["POST"]),
+        Route("/plugins", plugins),
+        Route("/openapi.json", openapi),
+        Route("/health", health),
+        Route("/ready", ready),
+        Route("/metrics", metrics),
+    ]
+
+
+async def cluster(request: Request) -> Response:
+    state = request.app.state
+    requested = parse_object(await read_body(request))
+    if (documents := requested.pop("documents", None)) is None:
+        raise InputError("The request needs 'documents': a list of strings, objects or hits.")
+    options = state.policy.admit(requested)
+    deadline = state.policy.deadline(options, for_search=False)
+    result = await state.workers.run(jobs.cluster_documents, documents, options, deadline, deadline=deadline)
+    return await json_reply(request, result)
+
+
+async def plugins(request: Request) -> Response:
+    state = request.app.state
+    return await json_reply(request, state.policy.offer() | {"upstream": state.settings.upstream is not None})
+
+
+async def openapi(request: Request) -> Response:
+    return await json_reply(request, specification(request.app.state.policy.offer()["options"]))
+
+
+async def health(request: Request) -> Response:
+    return await json_reply(request, {"status": "ok"})
+
+
+async def ready(request: Request) -> Response:
+    state = request.app.state
+    checks = {"workers": False} | ({"upstream": False} if state.settings.upstream else {})
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS_FOR_READINESS):
+            await state.workers.start()
+            checks["workers"] = state.workers.ready > 0
+            if "upstream" in checks:
+                checks["upstream"] = await state.upstream.answers()
+    is_ready = all(checks.values())
+    return await json_reply(
+        request, {"status": "ready" if is_ready else "not ready", **checks}, 200 if is_ready else 503
+    )
+
+
+async def metrics(request: Request) -> Response:
+    return Response(generate_latest(request.app.state.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,144 @@
+"""`_search_with_clusters` and `_algorithms` of elasticsearch-carrot2."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import count, islice
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError, limits
+from es_topiclabel.analysis.languages import find_language
+from es_topiclabel.search.counting import Json
+from es_topiclabel.search.filter_path import filtered
+from es_topiclabel.search.flow import top_hits, topics_in
+from es_topiclabel.server import jobs, splicing
+from es_topiclabel.server.bodies import parse_object, read_body
+from es_topiclabel.server.carrot2.clustering_request import SITE, TEXT_FIELDS, ClusteringRequest
+from es_topiclabel.server.carrot2.translation import ALGORITHMS, Translation, language_name, phrases
+from es_topiclabel.server.replies import json_reply, json_text, reply, untouched, wants_pretty, with_warnings
+from es_topiclabel.server.topic_search import encode, without_topics
+from es_topiclabel.server.upstream import raw_path
+from es_topiclabel.sources.records import Record, as_records
+
+_UNGROUPED = "Ungrouped documents"
+
+
+def routes() -> list[BaseRoute]:
+    return [
+        Route("/_algorithms", algorithms, methods=["GET", "POST"]),
+        Route("/_search_with_clusters", search_with_clusters, methods=["GET", "POST"]),
+        Route("/{target:path}/_search_with_clusters", search_with_clusters, methods=["GET", "POST"]),
+    ]
+
+
+async def algorithms(request: Request) -> Response:
+    if await read_body(request):
+        raise InputError("This route takes no request body.")
+    return await json_reply(request, {"algorithms": list(ALGORITHMS)})
+
+
+async def search_with_clusters(request: Request) -> Response:
+    started, state = time.monotonic(), request.app.state
+    data = await read_body(request)
+    if request.method == "POST" and not data and not request.query_params:
+        raise InputError("A POST to _search_with_clusters needs a body.")
+    asked, params = ClusteringRequest.read(parse_object(data) if data else {}, request.query_params)
+    filter_path = params.pop("filter_path", None)
+    # A type may follow the index. No current engine knows types.
+    index = raw_path(request).removesuffix("_search_with_clusters").split("/")[1]
+    translation = asked.translation(state.policy.algorithms)
+    unmapped = {"group_by": None, "vector_field": None, "window": limits.MAX_WINDOW}
+    options = state.policy.admit(unmapped | translation.options, unquote(index))
+
+    path = f"/{index}/_search" if index else "/_search"
+    answer = await state.upstream.post(request, path, params, encode(asked.search_request))
+    if not answer.has_hits:
+        return await untouched(request, answer)
+    searched, deadline = time.monotonic(), state.policy.deadline(options, for_search=True)
+    try:
+        job = (_cluster_mapped, answer.body, asked.field_mapping, options, deadline)
+        result = await state.workers.run(*job, deadline=deadline)
+    except OptionError:
+        raise
+    except TopicLabelError as error:
+        result = without_topics(request, error, answer.body, options["window"])
+
+    warnings = translation.warnings + result["warnings"]
+    info = _info(asked, result, started, searched) | ({"warnings": " ".join(warnings)} if warnings else {})
+    ours = {"clusters": _all_clusters(result, translation, asked.create_ungrouped), "info": info}
+    text = _spliced(answer.body.decode(errors="surrogateescape"), asked.hits_kept, ours)
+    if filter_path or wants_pretty(request):
+        text = json_text(filtered(json.loads(text), filter_path), wants_pretty(request))
+    return with_warnings(await reply(request, text.encode(errors="surrogateescape"), 200, answer.headers), warnings)
+
+
+def _cluster_mapped(
+    topics: TopicLabeler, body: bytes, mapping: Mapping[str, list[str]], options: Json, deadline: float
+) -> Json:
+    """A worker's job."""
+    answer = jobs.read_search_reply(body)
+    documents = [_document(hit, mapping) for hit in as_records(top_hits(answer, options["window"]))]
+    result = topics_in({**answer, "hits": {"hits": documents}}, topics._plan(jobs.within(deadline, options)))
+    codes = {find_language(document["language"] or "") or result["language"] for document in documents}
+    return result | {"languages": sorted(map(language_name, filter(None, codes)))}
+
+
+def _document(hit: Record, mapping: Mapping[str, list[str]]) -> Json:
+    def values(name: str) -> list[str]:
+        return [str(value) for spec in mapping.get(name, ()) for value in hit.values(spec)]
+
+    document: Json = {"id": hit.id, "language": next(reversed(values("language")), None)}
+    with suppress(IndexError, ValueError):
+        document[SITE] = urlsplit(values("url")[0]).hostname
+    return document | {name: values(name) for name in TEXT_FIELDS}
+
+
+def _all_clusters(result: Json, translation: Translation, with_ungrouped: bool) -> list[Json]:
+    ids = count(1)
+    clusters = _clusters(result["clusters"], translation, ids)
+    if with_ungrouped:
+        ungrouped = {"id": next(ids), "score": 0.0, "label": _UNGROUPED, "phrases": [_UNGROUPED], "other_topics": True}
+        clusters.append(ungrouped | _if_any("documents", [member["id"] for member in result["unassigned"]]))
+    return clusters
+
+
+def _clusters(clusters: list[Json], translation: Translation, ids: Iterator[int]) -> list[Json]:
+    shown = []
+    for cluster in translation.ordered(clusters):
+        names = [cluster["group"]] if "group" in cluster else phrases(cluster)
+        shown.append(
+            {"id": next(ids), "score": float(cluster["score"]), "label": ", ".join(names), "phrases": names}
+            | _if_any("documents", [member["id"] for member in cluster["documents"]])
+            | _if_any("clusters", _clusters(cluster["clusters"], translation, ids))
+        )
+    return shown
+
+
+def _if_any(key: str, values: list[Any]) -> Json:
+    return {key: values} if values else {}
+
+
+def _info(asked: ClusteringRequest, result: Json, started: float, searched: float) -> dict[str, str]:
+    now = time.monotonic()
+    spans = {"search": searched - started, "clustering": now - searched, "total": now - started}
+    return {
+        "algorithm": asked.algorithm or "Lingo",
+        **{f"{name}-millis": str(round(1000 * seconds)) for name, seconds in spans.items()},
+        "max-hits": "" if asked.hits_kept is None else str(asked.hits_kept),
+        "languages": ", ".join(result.get("languages", ())),
+    }
+
+
+def _spliced(answer: str, hits_kept: int | None, ours: Json) -> str:
+    top = splicing.members(answer)
+    if hits_kept is not None and "hits" in top:
+        hits = splicing.members(top["hits"])
+        kept = islice(splicing.items(hits["hits"]), min(hits_kept, len(answer)))
+        top["hits"] = splicing.as_object(hits | {"hits": splicing.as_array(kept)})
+    return splicing.as_object(top | {key: json_text(value) for key, value in ours.items()})

@@ -1,0 +1,62 @@
+"""A worker process. It reads pickled jobs from its parent on standard input, and answers on standard output."""
+
+import logging
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from es_topiclabel import TopicLabeler, TopicLabelError
+from es_topiclabel.server.jobs import warm_up
+from es_topiclabel.server.logs import log_as_json
+from es_topiclabel.server.workers import SECONDS_TO_STALL
+
+# Below the proxy's priority, so that plain searches get a core first.
+_NICENESS = 5
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A plugin's print() must not reach the parent.
+    settings = pickle.load(sys.stdin.buffer)
+    log_as_json(settings.log_level)
+    topics = TopicLabeler()
+    _answer(answers, warm_up, topics, settings)
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    working = threading.Lock()
+    while True:
+        function, args = pickle.load(sys.stdin.buffer)
+        with working:
+            _answer(answers, function, topics, *args)
+        if overdue := [thread for thread in threading.enumerate() if thread.name.endswith("(settle)")]:
+            threading.Thread(target=_retire_if_stalled, args=(overdue, working), daemon=True).start()
+
+
+def _answer(answers: BinaryIO, function: Callable[..., Any], *args: Any) -> None:
+    try:
+        message = pickle.dumps(function(*args))
+    except TopicLabelError as error:
+        message = pickle.dumps(error)
+    except Exception as error:
+        logging.getLogger("es_topiclabel.server").exception("Clustering failed")
+        message = pickle.dumps(TopicLabelError(f"Clustering failed with {type(error).__name__}; see the server's log."))
+    answers.write(len(message).to_bytes(8) + message)
+    answers.flush()
+
+
+def _retire_if_stalled(overdue: list[threading.Thread], working: threading.Lock) -> None:
+    """Work that ran out of time is abandoned in a thread. If that never ends, only a new process is rid of it."""
+    for thread in overdue:
+        thread.join(SECONDS_TO_STALL)
+        if thread.is_alive():
+            with working:
+                os._exit(1)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError):  # The parent has gone.
+        main()
