@@ -65,6 +65,7 @@ TABLES = {
     "empty columns": as_csv([["", *row, ""] for row in [HEADER, *ROWS]]),
     "padded header": as_csv([[f" {name} " for name in HEADER], *ROWS]),
     "total": as_csv([HEADER, *ROWS, ["Total", "", "3"]]),
+    "units": as_csv([HEADER, ["no.", "", ""], *ROWS]),
     "code fence": f"```csv\n{as_csv()}```\n",
 }
 
@@ -75,7 +76,7 @@ def test_a_table_as_people_save_it(form, name):
     assert parse(TABLES[form], name) == RECORDS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac_roman"])
 def test_encodings(encoding):
     assert parse(as_csv().encode(encoding)) == RECORDS
     assert parse(as_lines(RECORDS).encode(encoding), "hits.jsonl") == RECORDS

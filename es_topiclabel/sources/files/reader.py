@@ -139,9 +139,8 @@ def _gunzip(data: bytes, max_bytes: int) -> bytes:
 def _decode(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(
-        data, max_bytes=MAX_FILE_BYTES, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
-    )["encoding"]
+    in_use = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+    encoding = chardet.detect(data, encoding_era=in_use, max_bytes=MAX_FILE_BYTES, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError(f"it is not text. Save it as {_FORMATS}.")
     return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()

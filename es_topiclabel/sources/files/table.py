@@ -1,6 +1,7 @@
 """From rows of cells to records: finding the table and its header among titles, notes and empty rows."""
 
 import re
+from collections.abc import Iterator
 from itertools import dropwhile
 from statistics import median
 
@@ -30,6 +31,8 @@ def records(rows: list[Row]) -> list[dict[str, str]]:
         header, body = [""] * max(len(cells) for _, cells in rows), rows
     if body and _is_total(body[-1][1]):
         body = body[:-1]
+    if len(header) > 1 and _starts_with_units(body):
+        body = body[1:]
     for number, cells in body:
         if any(cells[len(header) :]):
             raise InputError(
@@ -49,9 +52,14 @@ def trimmed(rows: list[Row]) -> list[Row]:
 
 def header_votes(rows: list[Row]) -> int:
     """Above 0 if the first row differs from those below it as a header does, below 0 if it looks like data."""
-    first, body = rows[0][1], rows[1:SAMPLE_ROWS]
-    columns = ([value for _, cells in body if (value := _cell(cells, column))] for column in range(len(first)))
-    return sum(_vote(cell, column) for cell, column in zip(first, columns, strict=True) if cell)
+    return sum(_vote(cell, column) for cell, column in _first_cells(rows))
+
+
+def _first_cells(rows: list[Row]) -> Iterator[tuple[str, list[str]]]:
+    """Each filled cell of the first row, with some of the values below it."""
+    for column, cell in enumerate(rows[0][1]):
+        if cell:
+            yield cell, [value for _, cells in rows[1:SAMPLE_ROWS] if (value := _cell(cells, column))]
 
 
 def _header_position(rows: list[Row]) -> int:
@@ -78,7 +86,7 @@ def _vote(cell: str, column: list[str]) -> int:
         return 2
     if not column:
         return 0
-    if sum(map(_is_number, column)) > 0.8 * len(column):
+    if _are_numbers(column):
         return -1 if _is_number(cell) else 2
     if not _is_name(cell):
         return -2
@@ -92,6 +100,14 @@ def _is_name(cell: str) -> bool:
 
 def _is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def _are_numbers(column: list[str]) -> bool:
+    return sum(map(_is_number, column)) > 0.8 * len(column)
+
+
+def _starts_with_units(rows: list[Row]) -> bool:
+    return bool(rows) and all(_are_numbers(column) and not _is_number(cell) for cell, column in _first_cells(rows))
 
 
 def _is_total(cells: list[str]) -> bool:

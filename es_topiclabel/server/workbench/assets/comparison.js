@@ -1,8 +1,8 @@
 // Several labelers' names for the same topics, side by side, above their measures.
 
-import { fill, h } from "./dom.js";
+import { count, fill, h } from "./dom.js";
 import { figure, inOrder, meaning, measureName, meter } from "./measures.js";
-import { ancestry, flatten, tint, UNASSIGNED } from "./topics.js";
+import { ancestry, tint, UNASSIGNED, unfolded } from "./topics.js";
 
 const FAMILIES = { phrases: "Label quality", terms: "The labels' words" };
 
@@ -18,11 +18,19 @@ export function drawComparison(element, result, topics, selected, select) {
   const topicRow = (topic) =>
     h(
       "tr",
-      { class: topic === selected && "selected", style: tint(topic), onclick: () => select(topic === selected ? null : topic) },
+      {
+        class: topic === selected && "selected",
+        style: tint(topic),
+        onclick: () => select(topic === selected ? null : topic),
+      },
       h(
         "th",
         { scope: "row", style: { "--level": ancestry(topic).length - 1 } },
-        h("button", { class: "chip topic", "data-key": topic.id, "aria-pressed": String(topic === selected) }, `${topic.size} hits`),
+        h(
+          "button",
+          { class: "chip topic", "data-key": topic.id, "aria-pressed": String(topic === selected) },
+          count(topic.size, "hit"),
+        ),
       ),
       columns.map((column) => labelCell(column.labelsOf(topic))),
     );
@@ -30,9 +38,23 @@ export function drawComparison(element, result, topics, selected, select) {
     element,
     h(
       "table",
-      {},
-      h("thead", {}, h("tr", {}, ["Topic", ...columns.map(({ name }) => name)].map((name) => h("th", { scope: "col" }, name)))),
-      h("tbody", {}, flatten(topics).filter((topic) => topic.id !== UNASSIGNED).map(topicRow)),
+      { style: { "--columns": columns.length } },
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          ["Topic", ...columns.map(({ name }) => name)].map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        unfolded(topics, selected)
+          .filter((topic) => topic.id !== UNASSIGNED)
+          .map(topicRow),
+      ),
       Object.keys(FAMILIES).map((family) => result.measures?.[family] && measureRows(family, columns)),
     ),
   );
@@ -40,13 +62,15 @@ export function drawComparison(element, result, topics, selected, select) {
 
 function labelCell([first, ...others]) {
   if (!first) return h("td", { class: "muted" }, "No label");
+  const runnersUp = others.map((label) => label.text).join(", ");
   const relevance = first.measures?.relevance;
   return h(
     "td",
     {},
     h("strong", {}, first.text),
-    h("small", {}, others.map((label) => label.text).join(", ")),
-    relevance !== undefined && h("span", { class: "value", title: "Relevance, out of 6" }, meter("relevance", relevance), figure(relevance)),
+    h("small", { title: runnersUp }, runnersUp),
+    relevance !== undefined &&
+      h("span", { class: "value", title: "Relevance, out of 6" }, meter("relevance", relevance), figure(relevance)),
   );
 }
 
@@ -61,7 +85,13 @@ function measureRows(family, columns) {
         "tr",
         {},
         h("th", { scope: "row", title: meaning(family, name) }, measureName(name)),
-        values.map((value) => h("td", { class: figure(value) === best && "best" }, h("span", { class: "value" }, meter(name, value), figure(value)))),
+        values.map((value) =>
+          h(
+            "td",
+            { class: figure(value) === best && "best" },
+            h("span", { class: "value" }, meter(name, value), figure(value)),
+          ),
+        ),
       )
     );
   };

@@ -43,14 +43,20 @@ function json(schema, value, set) {
       target.reportValidity();
     }
   };
-  return h("input", { value: JSON.stringify(value), placeholder: JSON.stringify(schema.default ?? {}), spellcheck: "false", onchange });
+  return h("input", {
+    value: JSON.stringify(value),
+    placeholder: JSON.stringify(schema.default ?? {}),
+    spellcheck: "false",
+    onchange,
+  });
 }
 
 const INPUTS = {
   number,
   integer: number,
   json,
-  string: (schema, value, set) => h("input", { value, placeholder: schema.default, onchange: ({ target }) => set(target.value || undefined) }),
+  string: (schema, value, set) =>
+    h("input", { value, placeholder: schema.default, onchange: ({ target }) => set(target.value || undefined) }),
   boolean: (schema, value, set) =>
     h("input", {
       type: "checkbox",
@@ -60,13 +66,19 @@ const INPUTS = {
   array: (_, value, set) =>
     h(
       "textarea",
-      { rows: 2, placeholder: "One on each line", onchange: ({ target }) => set(target.value.split("\n").filter((line) => line.trim())) },
+      {
+        rows: 2,
+        placeholder: "One on each line",
+        onchange: ({ target }) => set(target.value.split("\n").filter((line) => line.trim())),
+      },
       [value ?? []].flat().join("\n"),
     ),
   enum(schema, value, set) {
     const choices = schema.enum.includes(schema.default) ? schema.enum : [undefined, ...schema.enum];
-    const option = (choice) => h("option", { selected: choice === (value ?? schema.default ?? undefined) }, String(choice ?? "default"));
-    const onchange = ({ target }) => set(choices[target.selectedIndex] === schema.default ? undefined : choices[target.selectedIndex]);
+    const option = (choice) =>
+      h("option", { selected: choice === (value ?? schema.default ?? undefined) }, String(choice ?? "default"));
+    const onchange = ({ target }) =>
+      set(choices[target.selectedIndex] === schema.default ? undefined : choices[target.selectedIndex]);
     return h("select", { onchange }, choices.map(option));
   },
 };

@@ -7,7 +7,11 @@ import { tint } from "./topics.js";
 export function drawDetails(element, result, topic, ban, rank = 0) {
   if (!topic) return fill(element, overview(result));
   if (!topic.labels.length) {
-    return fill(element, h("h2", {}, topic.label), h("p", { class: "muted" }, `${count(topic.size, "hit")} without a topic.`));
+    return fill(
+      element,
+      h("h2", {}, topic.label),
+      h("p", { class: "muted" }, `${count(topic.size, "hit")} without a topic.`),
+    );
   }
   const label = topic.labels[rank];
   const choice = ({ text }, index) =>
@@ -28,11 +32,18 @@ export function drawDetails(element, result, topic, ban, rank = 0) {
       "header",
       {},
       h("h2", { dir: "auto" }, label.text),
-      ban && h("button", { title: "Never show this label, and regroup", onclick: () => ban(label.text) }, icon("ban"), "Ban label"),
+      ban &&
+        h(
+          "button",
+          { title: "Never show this label, and regroup", onclick: () => ban(label.text) },
+          icon("ban"),
+          "Ban label",
+        ),
     ),
-    topic.labels.length > 1 && h("div", { class: "chips", role: "group", "aria-label": "Ranked labels" }, topic.labels.map(choice)),
+    topic.labels.length > 1 &&
+      h("div", { class: "chips", role: "group", "aria-label": "Ranked labels" }, topic.labels.map(choice)),
     notes(topic, label).map((note) => h("p", { class: "muted" }, note)),
-    measureList("phrases", label.measures),
+    measureList("phrases", label.measures, tint(topic)),
   );
 }
 

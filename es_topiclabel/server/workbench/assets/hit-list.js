@@ -31,8 +31,13 @@ export function createHitList(element, select) {
 function card(hit, position, topics, selected, select) {
   const named = topics.filter((topic) => topic.id !== UNASSIGNED);
   const marked = selected ?? named[0];
-  const mark = marker(ancestry(marked).filter((topic) => topic.id !== UNASSIGNED).map((topic) => topic.label));
-  const chip = (topic) => h("button", { class: "chip topic", style: tint(topic), onclick: () => select(topic) }, topic.label);
+  const mark = marker(
+    ancestry(marked)
+      .filter((topic) => topic.id !== UNASSIGNED)
+      .map((topic) => topic.label),
+  );
+  const chip = (topic) =>
+    h("button", { class: "chip topic", style: tint(topic), onclick: () => select(topic) }, topic.label);
   return h(
     "li",
     { class: "hit", style: marked && tint(marked) },
@@ -51,7 +56,8 @@ function card(hit, position, topics, selected, select) {
 function excerpt(text, mark) {
   if (text.length <= EXCERPT) return h("p", {}, mark(text));
   const [before, firstMark] = mark(text.slice(0, 10_000));
-  const start = firstMark && before.length > EXCERPT / 2 ? before.indexOf(" ", before.length - 80) + 1 || before.length : 0;
+  const start =
+    firstMark && before.length > EXCERPT / 2 ? before.indexOf(" ", before.length - 80) + 1 || before.length : 0;
   const expand = h("button", { class: "link", onclick: () => fill(paragraph, mark(text)) }, "Show all");
   const paragraph = h("p", {}, start > 0 && "… ", mark(text.slice(start, start + EXCERPT)), "… ", expand);
   return paragraph;

@@ -2,16 +2,19 @@
 
 const TITLE = /(^|[._])(title|headline|subject|name)$/i;
 
-/** `{id, title, text}` from the fields that were clustered. */
+/** The `values` of the fields that were clustered, and from them a `title` and a `text`. */
 export function readHit(hit, fields) {
-  const paths = fields.map((field) => field.split("^")[0]);
-  const titlePath = paths.length > 1 ? paths.find((path) => TITLE.test(path)) : undefined;
+  const titleAt = fields.length > 1 ? fields.findIndex((path) => TITLE.test(path)) : -1;
   const read = (path) =>
-    [hit._source, hit.fields, hit.highlight, hit].map((part) => strings(part, path.toLowerCase())).find((found) => found.length) ?? [];
+    [hit._source, hit.fields, hit.highlight, hit]
+      .map((part) => strings(part, path.toLowerCase()))
+      .find((found) => found.length) ?? [];
+  const values = fields.map((path) => read(path).join(" · "));
   return {
-    id: hit._id ?? hit.id ?? "",
-    title: titlePath ? read(titlePath).join(" · ") : "",
-    text: paths.filter((path) => path !== titlePath).flatMap(read).join(" · "),
+    id: hit._id ?? "",
+    values,
+    title: values[titleAt] ?? "",
+    text: values.filter((value, at) => value && at !== titleAt).join(" · "),
   };
 }
 
@@ -32,5 +35,6 @@ export function textPaths(records) {
     if (Array.isArray(value)) return value.flatMap((item) => paths(item, path));
     return Object.entries(value ?? {}).flatMap(([key, inner]) => paths(inner, [...path, key]));
   };
-  return [...new Set(records.slice(0, 200).flatMap((record) => paths(record._source ?? record.fields ?? record, [])))];
+  const found = records.slice(0, 200).flatMap((record) => paths(record._source ?? record.fields ?? record, []));
+  return [...new Set(found)].filter((path) => !/^_?id$/i.test(path));
 }

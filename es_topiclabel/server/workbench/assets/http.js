@@ -13,5 +13,7 @@ export async function call(path, { body, signal } = {}) {
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
   const { error } = reply ?? {};
-  throw new Error(error?.root_cause?.[0]?.reason ?? error?.reason ?? error ?? `The server answered with status ${response.status}.`);
+  throw new Error(
+    error?.root_cause?.[0]?.reason ?? error?.reason ?? error ?? `The server answered with status ${response.status}.`,
+  );
 }

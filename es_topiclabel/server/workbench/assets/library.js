@@ -8,7 +8,10 @@ const OTHER_INDEX = "other";
 
 export async function createLibrary(hasEngine, choose) {
   // A login may search an index and yet not list any.
-  const [sample, indices] = await Promise.all([call("workbench/sample"), hasEngine ? indexNames().catch(() => []) : []]);
+  const [sample, indices] = await Promise.all([
+    call("workbench/sample"),
+    hasEngine ? indexNames().catch(() => []) : [],
+  ]);
   const sources = new Map([["sample", recordSource(sample.records, sample.queries)]]);
   for (const name of indices) sources.set(`index:${name}`, indexSource(name));
   let current;
@@ -30,7 +33,9 @@ export async function createLibrary(hasEngine, choose) {
       return sources.get(key);
     },
     async add(file) {
-      const { records, warnings } = await call(`workbench/records?name=${encodeURIComponent(file.name)}`, { body: file });
+      const { records, warnings } = await call(`workbench/records?name=${encodeURIComponent(file.name)}`, {
+        body: file,
+      });
       sources.set(`file:${file.name}`, { ...recordSource(records), warnings, size: records.length });
       return `file:${file.name}`;
     },
@@ -40,11 +45,17 @@ export async function createLibrary(hasEngine, choose) {
 export const nameOf = (key) => (key === "sample" ? "Sample" : key.slice(key.indexOf(":") + 1));
 
 function drawChoices(keys, chosen, hasEngine) {
-  const options = (test) => keys.filter(test).map((key) => h("option", { value: key, selected: key === chosen }, nameOf(key)));
+  const options = (test) =>
+    keys.filter(test).map((key) => h("option", { value: key, selected: key === chosen }, nameOf(key)));
   const isIndex = (key) => key.startsWith("index:");
   fill(
     byId("source"),
-    hasEngine && h("optgroup", { label: "Indices" }, options(isIndex), h("option", { value: OTHER_INDEX }, "Another index…")),
-    h("optgroup", { label: "Files" }, options((key) => !isIndex(key))),
+    hasEngine &&
+      h("optgroup", { label: "Indices" }, options(isIndex), h("option", { value: OTHER_INDEX }, "Another index…")),
+    h(
+      "optgroup",
+      { label: "Files" },
+      options((key) => !isIndex(key)),
+    ),
   );
 }

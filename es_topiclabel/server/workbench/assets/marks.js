@@ -14,7 +14,10 @@ export function marker(labels) {
   const joined = labels.join(" ");
   const stems = new Set((joined.match(WORD) ?? []).filter((word) => !FUNCTION_WORD.test(word)).map(stem));
   const runs = joined.match(UNSPACED) ?? [];
-  const pattern = new RegExp([...runs, runs.length ? `(?:(?!${runs.join("|")})[\\p{L}\\p{M}\\p{N}])+` : WORD.source].join("|"), "gu");
+  const pattern = new RegExp(
+    [...runs, runs.length ? `(?:(?!${runs.join("|")})[\\p{L}\\p{M}\\p{N}])+` : WORD.source].join("|"),
+    "gu",
+  );
   return (text) => {
     const pieces = [];
     let end = 0;

@@ -2,16 +2,16 @@
 
 import { h, sentenceCase } from "./dom.js";
 
-export const MEANINGS = {
+const MEANINGS = {
   phrases: {
     relevance: "The six measures below together, out of 6.",
-    ndcg: "Good labels stand first in each topic's list.",
     comprehensibility: "It is a noun phrase of a readable length.",
     coverage: "More of the topic's hits contain it than other phrases.",
     discrimination: "It is common in this topic and rare in the others.",
     minimal_overlap: "The hits that contain it are in no other topic.",
     uniqueness: "No other topic has the same label.",
     non_redundancy: "The topic's other labels say something else.",
+    ndcg: "How near each topic's ranked labels come to a perfect list.",
   },
   terms: {
     uniqueness: "Topics share no label words.",
@@ -24,7 +24,7 @@ export const MEANINGS = {
   },
 };
 
-export const measureName = (name) => (name === "ndcg" ? "NDCG" : sentenceCase(name));
+export const measureName = (name) => ({ ndcg: "NDCG", non_redundancy: "Non-redundancy" })[name] ?? sentenceCase(name);
 
 export const meaning = (family, name) => MEANINGS[family]?.[name] ?? "A plugin's own measure.";
 
@@ -41,7 +41,7 @@ export function meter(name, value) {
   return h("span", { class: "meter", style: { "--share": share } });
 }
 
-export function measureList(family, values) {
+export function measureList(family, values, style) {
   const entry = ([name, value]) =>
     h(
       "div",
@@ -50,5 +50,5 @@ export function measureList(family, values) {
       h("dd", { class: "value", title: value === null && "Not defined here" }, meter(name, value), figure(value)),
       h("dd", { class: "meaning" }, meaning(family, name)),
     );
-  return h("dl", { class: "measures" }, inOrder(family, values).map(entry));
+  return h("dl", { class: "measures", style }, inOrder(family, values).map(entry));
 }

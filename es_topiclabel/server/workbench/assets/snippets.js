@@ -11,7 +11,9 @@ function curl({ path, body }) {
 
 function python({ index, body }) {
   const { documents, ext, ...rest } = body;
-  const options = Object.entries(index ? ext.topiclabel : rest).map(([name, value]) => `    ${name}=${literal(value, pythonScalar, 1)},`);
+  const options = Object.entries(index ? ext.topiclabel : rest).map(
+    ([name, value]) => `    ${name}=${literal(value, pythonScalar, 1)},`,
+  );
   const lines = index
     ? [
         "from opensearchpy import OpenSearch  # Or: from elasticsearch import Elasticsearch",
@@ -31,7 +33,11 @@ function python({ index, body }) {
   return [...lines, 'for cluster in result["clusters"]:\n    print(cluster["size"], cluster["label"])\n'].join("\n");
 }
 
-const PYTHON_CONSTANTS = new Map([[true, "True"], [false, "False"], [null, "None"]]);
+const PYTHON_CONSTANTS = new Map([
+  [true, "True"],
+  [false, "False"],
+  [null, "None"],
+]);
 const pythonScalar = (value) => PYTHON_CONSTANTS.get(value) ?? JSON.stringify(value);
 
 /** JSON or Python. What is short stays on one line, and so does each item of a list. */
@@ -44,7 +50,9 @@ function literal(value, scalar, depth = 0, flat = false) {
   );
   const [open, close] = isList ? "[]" : "{}";
   const indent = `\n${"    ".repeat(depth)}`;
-  return isFlat ? open + items.join(", ") + close : `${open}${indent}    ${items.join(`,${indent}    `)}${indent}${close}`;
+  return isFlat
+    ? open + items.join(", ") + close
+    : `${open}${indent}    ${items.join(`,${indent}    `)}${indent}${close}`;
 }
 
 export function offerSnippets(currentRequest) {
@@ -53,7 +61,8 @@ export function offerSnippets(currentRequest) {
 
   function show(language) {
     code = languages[language](currentRequest());
-    byId("snippet").textContent = code.length > PREVIEW ? `${code.slice(0, PREVIEW)}\n… The copy has all the documents.` : code;
+    byId("snippet").textContent =
+      code.length > PREVIEW ? `${code.slice(0, PREVIEW)}\n… The copy has all the documents.` : code;
     byId("copy").textContent = "Copy";
     for (const name in languages) byId(`as-${name}`).ariaPressed = name === language;
   }

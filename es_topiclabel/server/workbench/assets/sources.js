@@ -5,7 +5,10 @@ import { call } from "./http.js";
 
 export async function indexNames() {
   const { indices, aliases, data_streams: streams = [] } = await call("../_resolve/index/*");
-  return [...indices, ...aliases, ...streams].map(({ name }) => name).filter((name) => !name.startsWith(".")).sort();
+  return [...indices, ...aliases, ...streams]
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith("."))
+    .sort();
 }
 
 export function indexSource(index) {
@@ -14,7 +17,12 @@ export function indexSource(index) {
   return {
     fields: () => (fields ??= call(`${base}/_field_caps?fields=*`).then(textFields, () => [])),
     async search(words, options, signal) {
-      const text = { query: words, default_operator: "and", lenient: true, ...(options.fields && { fields: options.fields }) };
+      const text = {
+        query: words,
+        default_operator: "and",
+        lenient: true,
+        ...(options.fields && { fields: options.fields }),
+      };
       const body = {
         query: words ? { simple_query_string: text } : { match_all: {} },
         size: options.window,
@@ -23,8 +31,14 @@ export function indexSource(index) {
       const reply = await call(`${base}/_search`, { body, signal });
       const result = reply.ext.topiclabel;
       const { hits, total } = reply.hits;
-      if (hits.length && !result.clusters?.length && !result.unassigned?.length) throw new Error(result.warnings.join(" "));
-      return { result, hits: inWindowOrder(hits, result), total: total?.value, request: { path: `${base}/_search`, index, body } };
+      if (hits.length && !result.clusters?.length && !result.unassigned?.length)
+        throw new Error(result.warnings.join(" "));
+      return {
+        result,
+        hits: inWindowOrder(hits, result),
+        total: total?.value,
+        request: { path: `${base}/_search`, index, body },
+      };
     },
   };
 }
@@ -37,7 +51,10 @@ export function recordSource(records, queries = []) {
     fields: async () => textPaths(records),
     async search(words, { window, count_all: _, ...options }, signal) {
       if (last.words !== words || last.window !== window) {
-        const { hits } = await call("workbench/search", { body: { documents: records, query: words, size: window }, signal });
+        const { hits } = await call("workbench/search", {
+          body: { documents: records, query: words, size: window },
+          signal,
+        });
         last = { words, window, hits: hits.hits, total: hits.total.value };
       }
       const { hits, total } = last;
@@ -52,7 +69,9 @@ function textFields({ fields }) {
   // A multi-field, such as `title.english`, is indexed but not in `_source`.
   const parent = (name) => fields[name.split(".").slice(0, -1).join(".")];
   const isStored = (name) => !parent(name) || "object" in parent(name) || "nested" in parent(name);
-  return Object.keys(fields).filter((name) => isText(name) && isStored(name)).sort();
+  return Object.keys(fields)
+    .filter((name) => isText(name) && isStored(name))
+    .sort();
 }
 
 /** The page and the window may be two searches, and replicas can rank tied hits differently. */

@@ -14,7 +14,9 @@ export function squarify(sizes, box) {
     let offset = 0;
     for (const length of strip.map((area) => area / thickness)) {
       boxes.push(
-        upright ? { x, y: y + offset, width: thickness, height: length } : { x: x + offset, y, width: length, height: thickness },
+        upright
+          ? { x, y: y + offset, width: thickness, height: length }
+          : { x: x + offset, y, width: length, height: thickness },
       );
       offset += length;
     }

@@ -16,7 +16,8 @@ export function writeState(state, { replace = false } = {}) {
 }
 
 export function withoutBlanks(options) {
-  const isBlank = (value) => value === undefined || value === "" || (typeof value === "object" && !Object.keys(value ?? {}).length);
+  const isBlank = (value) =>
+    value === undefined || value === "" || (typeof value === "object" && !Object.keys(value ?? {}).length);
   return Object.fromEntries(Object.entries(options).filter(([, value]) => !isBlank(value)));
 }
 

@@ -16,6 +16,8 @@ function remembered(theme) {
 
 root.style.colorScheme = remembered() ?? "";
 byId("theme").onclick = () => {
-  const isDark = root.style.colorScheme ? root.style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.style.colorScheme
+    ? root.style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.style.colorScheme = remembered(isDark ? "light" : "dark");
 };

@@ -22,14 +22,18 @@ function toTopic(cluster, parent, hue) {
 
 export const flatten = (topics) => topics.flatMap((topic) => [topic, ...flatten(topic.children)]);
 
+/** The top level, and the sub-topics along the way to `selected`. */
+export const unfolded = (topics, selected) =>
+  flatten(topics).filter(({ parent }) => !parent || ancestry(selected).includes(parent));
+
 export const ancestry = (topic) => (topic ? [...ancestry(topic.parent), topic] : []);
 
 export const tint = ({ hue }) => ({ "--hue": hue ?? 260, "--chroma": hue === null ? 0.08 : 1 });
 
-/** For each position, the topics that hold it, with sub-topics standing in for their parents. */
+/** For each position, those of a flat list of topics that hold it. Sub-topics stand in for their parents. */
 export function topicsByPosition(topics) {
   const found = new Map();
-  for (const topic of flatten(topics)) {
+  for (const topic of topics) {
     for (const position of topic.positions) {
       found.set(position, [...(found.get(position) ?? []).filter((other) => other !== topic.parent), topic]);
     }

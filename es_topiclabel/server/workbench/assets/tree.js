@@ -28,6 +28,7 @@ export function createTree(element, { select, ban }) {
       Enter: () => select(topic === selected ? null : topic),
       " ": () => keys.Enter(),
       Delete: () => topic.labels.length && ban?.(topic.label),
+      Backspace: () => keys.Delete(),
     };
     if (!keys[event.key]) return;
     event.preventDefault();
@@ -51,7 +52,9 @@ export function createTree(element, { select, ban }) {
         onclick: () => select(topic === selected ? null : topic),
         onkeydown: (event) => onKey(event, topic),
       },
-      topic.children.length ? action("twisty", "chevron", "Sub-topics", () => toggle(topic)) : h("span", { class: "twisty" }),
+      topic.children.length
+        ? action("twisty", "chevron", "Sub-topics", () => toggle(topic))
+        : h("span", { class: "twisty" }),
       h("span", { class: "name", title: topic.label }, topic.label),
       ban && topic.labels.length > 0 && action("ban", "ban", `Ban “${topic.label}”`, () => ban(topic.label)),
       h("span", { class: "bar" }),
@@ -63,7 +66,10 @@ export function createTree(element, { select, ban }) {
     const rows = visible(roots);
     const tabStop = rows.includes(selected) ? selected : rows[0];
     const largest = Math.max(...roots.map((topic) => topic.size));
-    fill(element, rows.map((topic) => row(topic, topic === tabStop, largest)));
+    fill(
+      element,
+      rows.map((topic) => row(topic, topic === tabStop, largest)),
+    );
   }
 
   return function show(topics, topic) {

@@ -25,7 +25,7 @@ export function drawTreemap(element, topics, selected, select) {
 
   function tile(topic, { x, y, width, height }) {
     const inner = { x: x + GAP, y: y + HEADING, width: width - GAP, height: height - HEADING };
-    const isOpen = topic.children.length > 0 && inner.width > 110 && inner.height > 48;
+    const isOpen = path.includes(topic) && topic.children.length > 0 && inner.width > 110 && inner.height > 48;
     const isDimmed = selected && !path.includes(topic) && !ancestry(topic).includes(selected);
     const states = { open: isOpen, nested: topic.parent, selected: topic === selected, dimmed: isDimmed };
     const button = h(
@@ -37,7 +37,8 @@ export function drawTreemap(element, topics, selected, select) {
         style: { ...tint(topic), left: `${x}px`, top: `${y}px`, width: pixels(width), height: pixels(height) },
         onclick: () => select(topic === selected ? topic.parent : topic),
       },
-      width > 44 && height > 22 && [h("span", { class: "name" }, topic.label), h("span", { class: "size" }, topic.size)],
+      width > 36 &&
+        height > 22 && [h("span", { class: "name" }, topic.label), h("span", { class: "size" }, topic.size)],
     );
     return isOpen ? [button, ...tiles(topic.children, inner, topic.size)] : [button];
   }

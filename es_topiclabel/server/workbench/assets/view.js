@@ -6,7 +6,7 @@ import { byId, count, fill, h, icon } from "./dom.js";
 import { exportCsv, exportJson } from "./export.js";
 import { createHitList } from "./hit-list.js";
 import { readHit } from "./hit-text.js";
-import { ancestry, flatten, tint, topicsByPosition, topicsOf } from "./topics.js";
+import { ancestry, flatten, tint, topicsByPosition, topicsOf, unfolded } from "./topics.js";
 import { createTree } from "./tree.js";
 import { drawTreemap } from "./treemap.js";
 
@@ -28,7 +28,7 @@ export function createView({ navigate, ban }) {
 
   return function show(answer, { topic, view }) {
     if (answer !== shown?.answer) shown = prepare(answer);
-    const { result, topics, hits, membership } = shown;
+    const { result, topics, hits } = shown;
     selected = flatten(topics).find(({ id }) => id === topic) ?? null;
     const isComparing = view === "compare";
     byId("topics").hidden = isComparing;
@@ -36,7 +36,10 @@ export function createView({ navigate, ban }) {
     byId("tab-topics").ariaPressed = !isComparing;
     byId("tab-compare").ariaPressed = isComparing;
     fill(byId("summary"), summary(shown));
-    fill(byId("warnings"), warnings(result).map((text) => h("li", {}, text)));
+    fill(
+      byId("warnings"),
+      warnings(result).map((text) => h("li", {}, text)),
+    );
     if (isComparing) {
       drawComparison(byId("comparison"), result, topics, selected, select);
     } else {
@@ -45,31 +48,41 @@ export function createView({ navigate, ban }) {
       drawDetails(byId("details"), result, selected, ban);
     }
     fill(byId("hits-heading"), hitsHeading(hits, selected, select));
-    showHits(hits, membership, selected);
+    showHits(hits, topicsByPosition(unfolded(topics, selected)), selected);
   };
 }
 
 function prepare(answer) {
   const topics = topicsOf(answer.result);
   const hits = answer.hits.map((hit) => readHit(hit, answer.result.fields));
-  return { ...answer, answer, topics, hits, membership: topicsByPosition(topics) };
+  return { ...answer, answer, topics, hits };
 }
 
 function summary({ result, hits, total }) {
-  const window = total > hits.length ? `the top ${hits.length.toLocaleString("en")} of ${count(total, "hit")}` : count(hits.length, "hit");
+  const clustered =
+    total > hits.length
+      ? `the top ${hits.length.toLocaleString("en")} of ${count(total, "hit")}`
+      : count(hits.length, "hit");
   return [
     h("strong", {}, count(result.clusters.length, "topic")),
-    ` in ${window} · ${Math.round(result.took_ms).toLocaleString("en")} ms`,
+    ` in ${clustered} · ${Math.round(result.took_ms).toLocaleString("en")} ms`,
   ];
 }
 
 function warnings(result) {
-  const all = result.clusters.length ? result.warnings : ["These hits have too little in common for a topic.", ...result.warnings];
+  const all = result.clusters.length
+    ? result.warnings
+    : ["These hits have too little in common for a topic.", ...result.warnings];
   return result.partial ? ["The result is partial.", ...all] : all;
 }
 
 function hitsHeading(hits, selected, select) {
   const crumb = (topic) =>
-    h("button", { class: "chip topic", style: tint(topic), title: "Remove this filter", onclick: () => select(topic.parent) }, topic.label, icon("close"));
+    h(
+      "button",
+      { class: "chip topic", style: tint(topic), title: "Remove this filter", onclick: () => select(topic.parent) },
+      topic.label,
+      icon("close"),
+    );
   return [h("h2", {}, count(selected?.size ?? hits.length, "hit")), ancestry(selected).map(crumb)];
 }

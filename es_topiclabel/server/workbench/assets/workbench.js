@@ -28,8 +28,8 @@ function update(change) {
 }
 
 function ban(label) {
-  // A label that looks like a pattern must still ban only itself.
-  const entry = /\*|^\/.*\/$/.test(label) ? `/^${label.replace(/[^\p{L}\p{N} ]/gu, (mark) => `[\\x{${mark.codePointAt(0).toString(16)}}]`)}$/` : label;
+  // A label that looks like a pattern must still ban only itself; \Q...\E is RE2's way to quote.
+  const entry = /\*|^\/.*\/$/.test(label) ? `/^\\Q${label}\\E$/` : label;
   update({ banned_labels: [readState().options.banned_labels ?? [], entry].flat() });
 }
 
@@ -48,7 +48,10 @@ async function receive(file) {
     if (source === readState().source) render();
     else choose(source);
   } catch (error) {
-    showNotice("error", "This file cannot be read", error.message, { "Choose another": () => byId("file").click(), Back: render });
+    showNotice("error", "This file cannot be read", error.message, {
+      "Choose another": () => byId("file").click(),
+      Back: render,
+    });
   } finally {
     setBusy(Boolean(latest.controller));
   }
@@ -57,7 +60,9 @@ async function receive(file) {
 /** What the page sends where the user has chosen nothing. */
 function defaultsFor({ q, view, options }, source) {
   const { default: window, maximum } = catalogue.options.properties.window;
-  const labelers = methodNames(catalogue, "labeler").filter((name) => COMPARED_AT_FIRST.includes(name) && name !== options.labeler);
+  const labelers = methodNames(catalogue, "labeler").filter(
+    (name) => COMPARED_AT_FIRST.includes(name) && name !== options.labeler,
+  );
   return withoutBlanks({
     depth: 2,
     window: source?.size && !q ? Math.min(source.size, maximum) : window,
@@ -77,16 +82,28 @@ async function render() {
   latest.controller?.abort();
   const attempt = (latest = { key, controller: new AbortController() });
   byId("query").value = state.q;
-  fill(byId("suggestions"), source?.queries?.map((q) => h("button", { type: "button", class: "chip", onclick: () => navigate({ q, topic: "" }) }, q)));
+  fill(
+    byId("suggestions"),
+    source?.queries?.map((q) =>
+      h("button", { type: "button", class: "chip", onclick: () => navigate({ q, topic: "" }) }, q),
+    ),
+  );
   setBusy(true);
   if (byId("result").hidden) showNotice("loading", "Finding topics", "");
-  const [fields, outcome] = await Promise.allSettled([source?.fields(), source?.search(state.q, options, attempt.controller.signal)]);
+  const [fields, outcome] = await Promise.allSettled([
+    source?.fields(),
+    source?.search(state.q, options, attempt.controller.signal),
+  ]);
   if (attempt !== latest) return;
 
   setBusy(false);
   const answer = outcome.value;
   answer?.result.warnings.push(...(source.warnings ?? []));
-  drawSettings(catalogue, { options: state.options, defaults, fields: { available: fields.value ?? [], used: answer?.result.fields ?? [] } }, update);
+  drawSettings(
+    catalogue,
+    { options: state.options, defaults, fields: { available: fields.value ?? [], used: answer?.result.fields ?? [] } },
+    update,
+  );
   drawLabelerChoice(catalogue, [options.compare ?? []].flat(), answer?.result.labeler, update);
   if (answer) return present((latest.answer = answer), readState());
   latest = {};
@@ -94,7 +111,8 @@ async function render() {
 }
 
 function present(answer, state) {
-  if (!answer.hits.length) return showNotice("empty", "No hits", "Nothing matches all of these words. Try fewer, or other fields.");
+  if (!answer.hits.length)
+    return showNotice("empty", "No hits", "Nothing matches all of these words. Try fewer, or other fields.");
   setHasResult(true);
   show(answer, state);
 }
@@ -102,10 +120,15 @@ function present(answer, state) {
 function explainFailure(state, error) {
   if (!error) {
     const text = "Files are not kept on the server. Drop it here, and the query and settings apply again.";
-    return showNotice("file", `Open ${nameOf(state.source)} again`, text, { "Choose the file": () => byId("file").click() });
+    return showNotice("file", `Open ${nameOf(state.source)} again`, text, {
+      "Choose the file": () => byId("file").click(),
+    });
   }
   const hasOptions = Object.keys(state.options).length > 0;
-  showNotice("error", "The search failed", error.message, { "Try again": render, ...(hasOptions && { "Reset the settings": reset }) });
+  showNotice("error", "The search failed", error.message, {
+    "Try again": render,
+    ...(hasOptions && { "Reset the settings": reset }),
+  });
 }
 
 const reset = () => navigate({ options: {}, topic: "" });
