@@ -6,6 +6,7 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import TypeVar
 
+THREAD_NAME = "topiclabel-deadline"
 T = TypeVar("T")
 
 
@@ -39,7 +40,7 @@ class Deadline:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        Thread(target=settle, daemon=True).start()
+        Thread(target=settle, name=THREAD_NAME, daemon=True).start()
         if not wait([outcome], share * (self._end - time.perf_counter())).done:
             raise OutOfTime
         return outcome.result()

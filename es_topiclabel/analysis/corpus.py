@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from es_topiclabel.analysis.boilerplate import find_boilerplate
 from es_topiclabel.analysis.ngrams import find_runs
 from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.reader import Reader
@@ -64,21 +65,28 @@ class Corpus:
     @cached_property
     def has_text(self) -> Mask:
         """For each row, whether it has a content word."""
-        return read_only(np.diff(self.term_counts.indptr) > 0)
+        return read_only(np.bincount(self.tokens.row, self.tokens._traits & CONTENT, len(self)) > 0)
+
+    @cached_property
+    def originals(self) -> Ints:
+        """For each row, the first row with the same text: itself, unless it is a copy."""
+        firsts: dict[str, int] = {}
+        return read_only(np.fromiter(map(firsts.setdefault, self.texts, range(len(self))), int, len(self)))
 
     @cached_property
     def token_weights(self) -> Floats:
-        """Each token's field boost, with the weakest field at 1; 0 unless it is a content word."""
+        """Each token's field boost, with the weakest field at 1; 0 for boilerplate and for all but content words."""
         boosts = np.array(self._boosts or [1], dtype=np.float32)
-        return read_only((boosts / boosts.min())[self.tokens.field] * (self.tokens._traits & CONTENT > 0))
+        is_content = self.tokens._traits & CONTENT > 0
+        is_boilerplate = find_boilerplate(self.tokens, is_content, self.originals == np.arange(len(self)))
+        return read_only((boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate))
 
     @cached_property
     def tfidf(self) -> Sparse:
         """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
-        counts = self.term_counts
-        if len(set(self._boosts)) > 1:
-            kept = self.token_weights > 0
-            counts = tally(self.tokens.row[kept], self.tokens.term[kept], counts.shape, self.token_weights[kept])
+        kept = self.token_weights > 0
+        boosts = self.token_weights[kept] if len(set(self._boosts)) > 1 else None
+        counts = tally(self.tokens.row[kept], self.tokens.term[kept], (len(self), len(self.stems)), boosts)
         rarity = 1 + np.log((1 + len(self)) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
         weights = (1 + np.log(counts.data)) * rarity[counts.indices]
         rows = entry_rows(counts)
@@ -97,11 +105,11 @@ class Corpus:
 
     @cached_property
     def may_label(self) -> Mask:
-        """For each phrase, whether it may be a label: it occurs, is not banned, and is more than the query."""
+        """For each phrase, whether it may be a label: it is not banned, and is more than the query or boilerplate."""
         is_news = self.is_content.copy()
         known = self._vocabulary.term_of_stem
         is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
-        allowed = self.phrases._has_term(is_news)
+        allowed = self.phrases._mostly_has(is_news[self.tokens.term] & (self.token_weights > 0))
         if self._reader.bans.patterns:
             places = allowed.nonzero()[0].tolist()
             allowed[places] = [not self._reader.bans.match(self.phrases.text(place)) for place in places]

@@ -9,7 +9,7 @@ _INLINE_TAG = re.compile(r"</?(?:a|abbr|b|code|em|font|i|mark|small|span|strong|
 _OTHER_TAG = re.compile(r"<[/!?]?[a-zA-Z][^<>]*(?:>|$)")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
+_INVISIBLE = re.compile("[\xad\u200b\ufeff]|\x1b\\[[0-9;]*m")
 
 
 def plain_text(text: str) -> str:
@@ -22,5 +22,5 @@ def plain_text(text: str) -> str:
     if "://" in text or "www." in text or "@" in text:
         text = _ADDRESS.sub("\n", text)
     if not text.isprintable():
-        text = _INVISIBLE.sub("", _UNPRINTABLE.sub("\n", text))
+        text = _UNPRINTABLE.sub("\n", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", text)

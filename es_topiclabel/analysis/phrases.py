@@ -13,6 +13,7 @@ from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, freeze, read_only, 
 
 LONGEST_PHRASE = 5
 SPELLING_SAMPLE = 50
+_MODIFIER, _HEAD = CONTENT | NOMINAL, CONTENT | NOUN
 
 
 class Phrases:
@@ -70,24 +71,32 @@ class Phrases:
     @cached_property
     def is_noun_phrase(self) -> Mask:
         """Whether the cheap rule takes most occurrences for a noun phrase."""
-        return read_only(2 * np.bincount(self._ids, self._is_nominal, len(self)) > self.frequency)
+        return read_only(self._mostly(self._is_nominal))
 
     @cached_property
     def is_filler(self) -> Mask:
         """Whether all its content words say nothing of a topic ("official site")."""
-        telling = self._within(self._tokens._traits & (CONTENT | FILLER) == CONTENT) > 0
-        return read_only(2 * np.bincount(self._ids, telling, len(self)) <= self.frequency)
+        return read_only(~self._mostly_has(self._tokens._traits & (CONTENT | FILLER) == CONTENT))
 
     @cached_property
     def completeness(self) -> Floats:
-        """The share of its occurrences outside its commonest longer phrase: near 0 for "Los" or "Angeles"."""
+        """The share of its occurrences outside its commonest longer noun phrase: near 0 for "Los" or "Angeles"."""
         longer = self._ends - self._starts + 1
-        is_content = np.append(self._tokens._traits & CONTENT > 0, False)
-        before = self._run_counts[longer, self._starts - 1] * is_content[self._starts - 1]
-        after = self._run_counts[longer, self._starts] * is_content[self._ends]
+        traits = np.append(self._tokens._traits, np.uint8(0))
+        before = self._run_counts[longer, self._starts - 1] * (traits[self._starts - 1] & _MODIFIER == _MODIFIER)
+        after = self._run_counts[longer, self._starts] * (traits[self._ends] & _HEAD == _HEAD)
         commonest = np.zeros(len(self), dtype=np.int32)
         np.maximum.at(commonest, self._ids, np.maximum(before, after))
         return read_only(1 - commonest / np.maximum(self.frequency, 1))
+
+    @cached_property
+    def padded_terms(self) -> Ints:
+        """A row for each phrase with its terms, the last one repeated to fill the row."""
+        terms = np.arange(len(self))[:, None].repeat(LONGEST_PHRASE, axis=1)
+        longer = slice(len(self._term_traits), len(self))
+        offsets = np.minimum(np.arange(LONGEST_PHRASE), self.length[longer, None] - 1)
+        terms[longer] = self._tokens.term[self._starts[self._bounds[longer], None] + offsets]
+        return read_only(terms)
 
     @cached_property
     def term_matrix(self) -> Sparse:
@@ -130,11 +139,12 @@ class Phrases:
             return bool(first & CONTENT)
         return len(terms) <= LONGEST_PHRASE and frequency > 1 and bool(first & OPENS and last & CLOSES)
 
-    def _has_term(self, wanted: Mask) -> Mask:
-        """Which phrases hold one of the wanted terms."""
-        found = np.zeros(len(self), dtype=bool)
-        found[self._ids[self._within(wanted[self._tokens.term]) > 0]] = True
-        return found
+    def _mostly_has(self, marked: Mask) -> Mask:
+        """Which phrases span a marked token in most of their occurrences."""
+        return self._mostly(self._within(marked) > 0)
+
+    def _mostly(self, holds: Mask) -> Mask:
+        return 2 * np.bincount(self._ids, holds, len(self)) > self.frequency
 
     @cached_property
     def _is_nominal(self) -> Mask:

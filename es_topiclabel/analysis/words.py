@@ -20,6 +20,8 @@ NOUN: Final = 32
 FILLER: Final = 64
 """Says nothing of a topic, as "information" or "official"."""
 
+_SITE_ENDINGS = (".com", ".org", ".edu", ".gov", ".info", ".de", ".uk", ".tr", ".fm")
+
 Entry = tuple[str, int]
 """A stem and traits. Stems of words without content start with a space, so they never meet a content word's."""
 
@@ -38,7 +40,7 @@ def look_up(word: str, code: str) -> Entry:
 
 
 def _grammar(word: str, lower: str, known: Language) -> int:
-    filler = FILLER if lower in known.fillers else 0
+    filler = FILLER if lower in known.fillers or lower.endswith(_SITE_ENDINGS) else 0
     if lower in known.verbs:
         return filler
     is_modifier = lower in known.modifiers or (known.capitalises_nouns and word.islower())

@@ -8,6 +8,7 @@ from es_topiclabel import limits
 from es_topiclabel.errors import InputError
 
 HIT_SECTIONS = ("_source", "fields", "highlight")
+ID_KEYS = ("_id", "id", "ID", "Id")
 STRING_FIELD = "text"
 
 
@@ -63,7 +64,7 @@ def _as_record(document: object, position: int) -> Record:
         return Record({STRING_FIELD: document})
     if not isinstance(document, dict | Mapping):
         raise InputError(f"Document {position} is of type {type(document).__name__}; give a string, a dict or a hit.")
-    identity = _text(document.get("_id", document.get("id")))
+    identity = _text(next((document[key] for key in ID_KEYS if key in document), None))
     if "_source" in document or "_index" in document or ("_id" in document and _has_sections(document)):
         return Record(document, True, identity, _text(document.get("_index")), _text(document.get("_routing")))
     return Record(document, False, identity)

@@ -1,22 +1,34 @@
 """The default labeler."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels, sum_rows
+from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request
+from es_topiclabel_semantic.choice import Choice
+from es_topiclabel_semantic.space import Space
 
 
 class AutoLabeler(Labeler):
-    """Picks the complete noun phrase that best covers a cluster and sets it apart."""
+    """Picks the complete noun phrase that best covers a cluster, sets it apart and lies near its meaning."""
 
     name = "auto"
     paradigm = "data-centric"
 
-    def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
-        phrases = corpus.phrases
-        inside = sum_rows(phrases.presence, [group.rows for group in groups])
-        sizes = np.array([len(group.rows) for group in groups])
-        scores = 2 * inside / (sizes[:, None] + phrases.document_frequency)
-        scores *= ~phrases.is_filler * (0.5 + 0.5 * phrases.completeness)
-        return best_labels(corpus, groups, scores, request.options.labels_per_cluster, noun_phrases=True)
+    def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
+        space = Space(corpus, request)
+        choice = Choice(space, [np.unique(space.originals[group.rows]) for group in groups], request)
+        named = [replace(group, labels=choice.labels(at)) for at, group in enumerate(groups)]
+        return weighed_against_taxonomy(corpus, named, request)
+
+    def check(self, request: Request) -> None:
+        if request.options.taxonomy:
+            request.labeler("external", weigh=True).check(request)
+
+
+def weighed_against_taxonomy(corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
+    """The groups' labels; with a taxonomy, its names compete with them."""
+    if groups and request.options.taxonomy:
+        return request.labeler("external", weigh=True).label(corpus, groups, request)
+    return [group.labels for group in groups]

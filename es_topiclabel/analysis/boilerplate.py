@@ -1,0 +1,44 @@
+"""Footers and site names: text that many documents end in and that is about none of them."""
+
+import numpy as np
+
+from es_topiclabel.analysis.tokens import Tokens
+from es_topiclabel.arrays import Ints, Mask, run_starts
+
+FEWEST_CARRIERS = 3
+CONFINEMENT = 0.5
+"""A topic's words turn up in many sentences; at least this share of a footer's words occur only in it."""
+FEWEST_OTHER_WORDS = 3
+"""A document keeps its ending if it would have fewer words than this without it."""
+
+
+def find_boilerplate(tokens: Tokens, is_content: Mask, is_original: Mask) -> Mask:
+    """Which tokens are in a repeated ending of a field. Copies of a document count once."""
+    found = np.zeros(len(tokens), dtype=bool)
+    places = is_content.nonzero()[0]
+    if not len(places):
+        return found
+    terms = tokens.term[places]
+    firsts = run_starts(tokens.segment[places]).nonzero()[0]
+    lengths = np.diff(firsts, append=len(places))
+    rows, fields = tokens.row[places[firsts]], tokens.field[places[firsts]]
+
+    kinds = np.unique(np.add.reduceat(_scrambled(terms), firsts), return_inverse=True)[1]
+    carriers = np.bincount(kinds, is_original[rows])[kinds]
+    everywhere = np.add.reduceat(np.bincount(terms, is_original[tokens.row[places]])[terms], firsts)
+    opens_field = run_starts(rows) | run_starts(fields)
+    is_formula = (carriers >= FEWEST_CARRIERS) & (carriers * lengths >= CONFINEMENT * everywhere) & ~opens_field
+
+    # A formula is an ending if the next segment that is none opens another field.
+    others = (~is_formula).nonzero()[0]
+    is_ending = is_formula & np.append(opens_field[others], True)[others.searchsorted(np.arange(len(firsts)))]
+    is_ending &= np.bincount(rows, lengths * ~is_ending)[rows] >= FEWEST_OTHER_WORDS
+    found[places] = is_ending.repeat(lengths)
+    return found
+
+
+def _scrambled(terms: Ints) -> Ints:
+    """Numbers whose sum tells one set of terms from another."""
+    mixed = (terms + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    scrambled: Ints = mixed * (mixed >> np.uint64(29))
+    return scrambled

@@ -1,0 +1,81 @@
+"""Builds a tree of the documents, and cuts it where the branches hold together and can be named."""
+
+import numpy as np
+
+from es_topiclabel.plugin import Floats, Ints
+from es_topiclabel_semantic.space import as_cosines
+
+RESOLUTION = 0.25
+"""The smoothed likeness above which two documents gain by being in one group."""
+NAME_WEIGHT = 0.3
+"""What a perfect name is worth to each document of a group, beside its cohesion."""
+NEIGHBOURS = 1.5
+"""Times the root of the number of documents."""
+CHANCE = 0.15
+"""Times the same root: how many documents of a group may share a phrase by chance."""
+
+
+def smoothed(likeness: Floats) -> Floats:
+    """Likeness after four steps of a lazy walk over each document's nearest neighbours.
+
+    Two short texts on one topic often share no word, but their neighbourhoods overlap.
+    """
+    size = len(likeness)
+    links = np.maximum(likeness, 0)
+    np.fill_diagonal(links, 0)
+    neighbours = min(round(NEIGHBOURS * size**0.5), size - 1)
+    links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
+    links += links.T.copy()
+    walk = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
+    np.fill_diagonal(walk, 1)
+    walk = walk @ walk
+    walk = walk @ walk
+    walk -= walk.mean(axis=0)
+    return as_cosines(walk @ likeness @ walk.T)
+
+
+def nameable_branches(likeness: Floats, has_name: Floats) -> list[Ints]:
+    """The best cut of the average-linkage tree. `has_name` is documents × candidate names."""
+    from scipy.cluster.hierarchy import linkage
+
+    size = len(likeness)
+    merges = linkage(np.maximum(1 - likeness[np.tri(size, k=-1, dtype=bool).T], 0), "average")
+    children: list[list[int]] = merges[:, :2].astype(int).tolist()
+    sizes = np.append(np.ones(size, dtype=int), merges[:, 3].astype(int))
+    starts = _starts(children, sizes.tolist())
+    order = starts[:size].argsort()
+
+    pair_counts = sizes[merges[:, :2].astype(int)].prod(axis=1)
+    bonds = 2 * pair_counts * (1 - merges[:, 2] - RESOLUTION) / size
+    names = NAME_WEIGHT * sizes[size:] * _best_names(has_name[order], starts[size:], sizes[size:]) ** 2
+    return [np.sort(order[starts[node] : starts[node] + sizes[node]]) for node in _best_cut(children, bonds, names)]
+
+
+def _starts(children: list[list[int]], sizes: list[int]) -> Ints:
+    """Where each node begins when the leaves stand in the tree's order."""
+    starts = [0] * len(sizes)
+    for node, (left, right) in zip(range(len(sizes) - 1, 0, -1), reversed(children), strict=False):
+        starts[left], starts[right] = starts[node], starts[node] + sizes[left]
+    return np.array(starts)
+
+
+def _best_names(has_name: Floats, starts: Ints, sizes: Ints) -> Floats:
+    """For each range of documents, the best F1 of a name, less what a small range gets by chance."""
+    so_far = np.zeros((len(has_name) + 1, has_name.shape[1]), dtype=np.float32)
+    has_name.cumsum(axis=0, out=so_far[1:])
+    inside = so_far[starts + sizes] - so_far[starts] - np.float32(CHANCE * len(has_name) ** 0.5)
+    best: Floats = 2 * (inside / (sizes[:, None].astype(np.float32) + so_far[-1])).max(axis=1, initial=0)
+    return best
+
+
+def _best_cut(children: list[list[int]], bonds: Floats, names: Floats) -> list[int]:
+    """A node stays whole if it is worth at least as much as the best cuts of its two children."""
+    leaves = len(children) + 1
+    cohesion, worth = [0.0] * leaves, [0.0] * leaves
+    cuts: list[list[int]] = [[] for _ in range(leaves)]
+    for (left, right), bond, name in zip(children, bonds.tolist(), names.tolist(), strict=True):
+        cohesion.append(cohesion[left] + cohesion[right] + bond)
+        whole, split = cohesion[-1] + name, worth[left] + worth[right]
+        cuts.append([len(cuts)] if whole > split else cuts[left] + cuts[right])
+        worth.append(max(whole, split))
+    return cuts[-1]
