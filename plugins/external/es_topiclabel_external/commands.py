@@ -1,0 +1,105 @@
+"""`es-topiclabel taxonomy build` and `show`."""
+
+import os
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from es_topiclabel.plugin import OptionError
+from es_topiclabel.plugin.commands import Connect, engine_flags, print_json, printable, show
+from es_topiclabel_external import Concept, Taxonomy, build_taxonomy
+from es_topiclabel_external.settings import Classifier, Format, Selection, Settings
+
+commands = typer.Typer(no_args_is_help=True, help="Build a taxonomy to take names from, or look into one.")
+
+
+def _flag(setting: str, panel: str = "Source") -> Any:
+    field = Settings.model_fields[setting]
+    default = " ".join(field.default) if isinstance(field.default, tuple) else field.default
+    help = str(field.description).replace("`", "") + (f" Default: {default}." if default else "")
+    return typer.Option(f"--{setting.replace('_', '-')}", help=help, rich_help_panel=panel)
+
+
+@commands.command()
+@engine_flags
+def build(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help="A file, a folder, or an engine's URL.", metavar="SOURCE")],
+    out: Annotated[Path, typer.Option(help="Where to write the taxonomy.", metavar="FILE")],
+    connect: Connect,
+    format: Annotated[Format | None, _flag("format")] = None,
+    index: Annotated[str | None, _flag("index")] = None,
+    category_field: Annotated[str | None, _flag("category_field")] = None,
+    text_fields: Annotated[list[str] | None, _flag("text_fields")] = None,
+    separator: Annotated[str | None, _flag("separator")] = None,
+    list_is_path: Annotated[bool, _flag("list_is_path")] = False,
+    under: Annotated[str | None, _flag("under")] = None,
+    max_depth: Annotated[int | None, _flag("max_depth")] = None,
+    max_per_category: Annotated[int | None, _flag("max_per_category")] = None,
+    language: Annotated[str | None, _flag("language")] = None,
+    embedder: Annotated[str | None, _flag("embedder", "Learning")] = None,
+    classifier: Annotated[Classifier | None, _flag("classifier", "Learning")] = None,
+    selection: Annotated[Selection | None, _flag("selection", "Learning")] = None,
+    features: Annotated[int | None, _flag("features", "Learning")] = None,
+) -> None:
+    """Learn a taxonomy from categorised documents, an index, a table of paths, SKOS, IPTC, DMOZ, Curlie or WordNet."""
+    from es_topiclabel_external.sources import is_url
+
+    _check_target(out, source)
+    settings = {name: value for name in Settings.model_fields if (value := context.params[name]) not in (None, ())}
+    if text_fields:
+        settings["text_fields"] = [field.strip() for listed in text_fields for field in listed.split(",")]
+    with connect(source) if is_url(source) else nullcontext(source) as opened:
+        taxonomy = build_taxonomy(opened, progress=True, **settings)
+    taxonomy.save(out)
+    show(f"Wrote {printable(out)}\n{_summary(taxonomy)}")
+
+
+@commands.command("show")
+def show_taxonomy(
+    file: Annotated[Path, typer.Argument(help="A built taxonomy.", metavar="FILE")],
+    depth: Annotated[int | None, typer.Option(min=1, help="How many levels to print. Default: all.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the summary and every concept as JSON.")] = False,
+) -> None:
+    """Print a taxonomy's tree and its held-out accuracy."""
+    from rich.text import Text
+    from rich.tree import Tree
+
+    taxonomy = Taxonomy.load(file)
+    if json:
+        print_json(taxonomy.to_dict())
+        return
+    branches: dict[tuple[str, ...], Tree] = {(): Tree(Text(printable(file), "bold"))}
+    for concept in sorted(taxonomy.concepts, key=lambda concept: concept.path):
+        if depth is None or len(concept.path) <= depth:
+            line = Text.assemble(printable(concept.name), (_figures(concept), "dim"))
+            branches[concept.path] = branches[concept.path[:-1]].add(line)
+    show(branches[()])
+    show(_summary(taxonomy))
+
+
+def _check_target(out: Path, source: str) -> None:
+    """Before the work, which can take minutes."""
+    if os.path.realpath(out) == os.path.realpath(source):
+        raise OptionError("--out would overwrite the source.")
+    if out.is_dir() or not out.parent.is_dir():
+        raise OptionError(f"--out must name a file in an existing folder, not {out}.")
+
+
+def _figures(concept: Concept) -> str:
+    if not concept.documents:
+        return ""
+    accuracy = "" if concept.accuracy is None else f", {concept.accuracy:.0%}"
+    return f"  {concept.documents:,} document{'s' * (concept.documents > 1)}{accuracy}"
+
+
+def _summary(taxonomy: Taxonomy) -> str:
+    built_with = {**taxonomy.built_with, "languages": " ".join(taxonomy.built_with["languages"])}
+    method = printable(", ".join(f"{name} {value}" for name, value in built_with.items()))
+    if taxonomy.accuracy is None:
+        return f"{len(taxonomy.concepts):,} concepts with names only, so no held-out accuracy.\nBuilt with {method}."
+    documents = sum(concept.documents for concept in taxonomy.concepts if len(concept.path) == 1)
+    accuracy = f"Held-out accuracy: {taxonomy.accuracy:.1%} of {taxonomy.held_out:,} single documents."
+    return f"{len(taxonomy.concepts):,} concepts from {documents:,} documents. {accuracy}\nBuilt with {method}."

@@ -1,0 +1,93 @@
+"""External topic identification (Stein and Meyer zu Eissen)."""
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
+
+from pydantic import Field
+
+from es_topiclabel.plugin import Corpus, Group, Label, Labeler, OptionError, Request
+from es_topiclabel_external.cache import taxonomy_of
+from es_topiclabel_external.voting import voters_of
+from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match
+from es_topiclabel_external.wording import Wording
+
+Answer = TypeVar("Answer")
+
+# A fallback such as `auto` asks this labeler in turn, which must then stand aside.
+_is_falling_back = ContextVar("is_falling_back", default=False)
+
+
+class External(Labeler):
+    """Names a cluster after the concept of a taxonomy that its documents vote for, or else from its text."""
+
+    name = "external"
+    paradigm = "external"
+
+    fallback: str = "wcc"
+    """The labeler for clusters that are ambiguous or lie outside the taxonomy."""
+    min_confidence: float = Field(0.65, gt=0, le=1)
+    """The share of a cluster that a concept must hold. Below it, the name backs off to an ancestor."""
+    min_familiarity: float = Field(LEAST_FAMILIARITY, ge=0)
+    """How well a cluster's documents must suit a concept, where its own reach 1. Below it, the cluster lies outside."""
+    weigh: bool = False
+    """Let a concept's name compete with the best label from the text, as `auto` does."""
+
+    def check(self, request: Request) -> None:
+        taxonomy_of(request)
+        if self.fallback == self.name:
+            raise OptionError(f"The fallback of {self.name!r} must be another labeler.")
+        if not _is_falling_back.get():
+            _falling_back(lambda: request.labeler(self.fallback).check(request))
+
+    def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
+        phrases: Sequence[Sequence[Label]] = [group.labels for group in groups]
+        if _is_falling_back.get() or not groups:
+            return phrases
+        text_labeler = "auto"
+        if not (self.weigh and any(phrases)):
+            text_labeler = self.fallback
+            phrases = _falling_back(lambda: request.labeler(self.fallback).label(corpus, groups, request))
+        claims, reasons = self._claims(corpus, groups, phrases, request)
+
+        wording = Wording(corpus, text_labeler)
+        strongest_first = sorted(claims, key=lambda at: -claims[at][1] * len(groups[at].rows))
+        names = {at: name for at in strongest_first if (name := wording.of_concept(*claims[at]))}
+        others = {
+            at: wording.instead(group, phrases[at], reasons.get(at, "taken"))
+            for at, group in enumerate(groups)
+            if at not in names
+        }
+        return [wording.beside(names[at], own) if at in names else others[at] for at, own in enumerate(phrases)]
+
+    def _claims(
+        self, corpus: Corpus, groups: Sequence[Group], phrases: Sequence[Sequence[Label]], request: Request
+    ) -> tuple[dict[int, tuple[Match, float]], dict[int, Reason]]:
+        """By the group's place: its concept with the name's score, or the reason why it has none."""
+        taxonomy = taxonomy_of(request)
+        voters = voters_of(corpus, taxonomy, request)
+        voting = {at: rows for at, group in enumerate(groups) if len(rows := group.rows[corpus.has_text[group.rows]])}
+        claims: dict[int, tuple[Match, float]] = {}
+        reasons: dict[int, Reason] = {at: "outside" for at in range(len(groups)) if at not in voting}
+        for at, vote in zip(voting, voters.votes(list(voting.values())) if voting else (), strict=True):
+            is_inside = vote.familiarity >= self.min_familiarity
+            found = match(vote, taxonomy, corpus, self.min_confidence) if is_inside else "outside"
+            if isinstance(found, Match):
+                claims[at] = found, found.confidence
+            else:
+                reasons[at] = found
+
+        contests = {at: (voting[at], claims[at][0], phrases[at][0]) for at in claims if self.weigh and phrases[at]}
+        for at, merit in zip(contests, voters.merits(list(contests.values()), request), strict=True):
+            found, rival = claims.pop(at)[0], phrases[at][0]
+            if merit >= rival.score or corpus.stems_of(rival.text) == corpus.stems_of(found.concept.name):
+                claims[at] = found, max(merit, rival.score)
+            else:
+                reasons[at] = "outweighed"
+        return claims, reasons
+
+
+def _falling_back(call: Callable[[], Answer]) -> Answer:
+    context = copy_context()
+    context.run(_is_falling_back.set, True)
+    return context.run(call)

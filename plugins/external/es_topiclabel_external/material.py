@@ -1,0 +1,93 @@
+"""What a source yields, and the bounded sample of it that a taxonomy is learnt from."""
+
+import heapq
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import NamedTuple
+
+from es_topiclabel.plugin import InputError
+
+Path = tuple[str, ...]
+
+MAX_CONCEPTS = 100_000
+MAX_DEPTH = 30
+MAX_NAME_CHARACTERS = 200
+MAX_CATEGORIES = 2_000
+MAX_DOCUMENTS = 100_000
+MAX_TEXT_CHARACTERS = 4_000
+
+
+class Entry(NamedTuple):
+    """A category, with one of its documents or with what is known of it."""
+
+    path: Path
+    text: str = ""
+    id: str = ""
+    description: str = ""
+
+
+def split_path(path: str, separator: str | None) -> Path:
+    return tidy(path.split(separator or (">" if ">" in path else "/")))
+
+
+def tidy(names: Iterable[str]) -> Path:
+    """Without stray white space, empty names, or what UTF-8 cannot hold."""
+    spaced = (" ".join(name.encode(errors="replace").decode().split()) for name in names)
+    return tuple(name[:MAX_NAME_CHARACTERS] for name in spaced if name)
+
+
+class Material:
+    """Keeps each category's texts with the highest hashes: a fair sample, without repeats, in any order of input."""
+
+    def __init__(self, under: Path, max_depth: int | None, max_per_category: int) -> None:
+        self.concepts: dict[Path, Entry] = {}
+        self._under = tuple(name.casefold() for name in under)
+        self._depth = min(len(under) + (max_depth or MAX_DEPTH), MAX_DEPTH)
+        self._cap = max_per_category
+        self._samples: dict[Path, list[tuple[bytes, str]]] = {}
+        self._document_count = 0
+
+    def add(self, entry: Entry) -> None:
+        if not entry.path or tuple(name.casefold() for name in entry.path[: len(self._under)]) != self._under:
+            return
+        path = entry.path[: self._depth]
+        self._add_concept(path)
+        known = self.concepts[path]
+        if path == entry.path and (entry.id or entry.description) and not (known.id or known.description):
+            self.concepts[path] = entry._replace(text="", description=entry.description[:MAX_TEXT_CHARACTERS])
+        if text := entry.text.strip()[:MAX_TEXT_CHARACTERS]:
+            self._add_text(path, text)
+
+    def documents(self) -> list[Entry]:
+        """In the order of their hashes, which mixes the categories as a result list would."""
+        keyed = sorted((key, path, text) for path, sample in self._samples.items() for key, text in sample)
+        return [Entry(path, text) for _, path, text in keyed]
+
+    def _add_concept(self, path: Path) -> None:
+        while path and path not in self.concepts:
+            self.concepts[path] = Entry(path)
+            path = path[:-1]
+        if len(self.concepts) > MAX_CONCEPTS:
+            raise InputError(f"The source has more than {MAX_CONCEPTS:,} concepts. Set 'max_depth' or 'under'.")
+
+    def _add_text(self, path: Path, text: str) -> None:
+        sample = self._samples.setdefault(path, [])
+        if len(self._samples) > MAX_CATEGORIES:
+            raise InputError(f"More than {MAX_CATEGORIES:,} categories have documents. Set 'max_depth' or 'under'.")
+        keyed = blake2b(text.encode(errors="replace"), digest_size=8).digest(), text
+        if (len(sample) == self._cap and keyed < sample[0]) or keyed in sample:
+            return
+        if len(sample) == self._cap:
+            heapq.heapreplace(sample, keyed)
+            return
+        heapq.heappush(sample, keyed)
+        self._document_count += 1
+        while self._document_count > MAX_DOCUMENTS:
+            self._lower_cap()
+
+    def _lower_cap(self) -> None:
+        self._cap = max(map(len, self._samples.values())) - 1
+        for sample in self._samples.values():
+            if len(sample) > self._cap:
+                heapq.heappop(sample)
+                self._document_count -= 1

@@ -1,0 +1,64 @@
+"""A built taxonomy: its concepts, and the knowledge that finds them."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from es_topiclabel_external.knowledge import Knowledge
+
+
+class Concept(NamedTuple):
+    """A node of the tree."""
+
+    id: str
+    """The source's own id, else the path."""
+    path: tuple[str, ...]
+    description: str
+    documents: int
+    """How many documents it was learnt from, those of its descendants included."""
+    accuracy: float | None
+    """The share of its held-out documents that were given to it or to a descendant."""
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Taxonomy:
+    """Made by `build_taxonomy` or `Taxonomy.load`. A request names its saved file in the option `taxonomy`."""
+
+    concepts: tuple[Concept, ...] = field(repr=False)
+    """Sorted by path, so each stands before its children."""
+    accuracy: float | None
+    """The share of held-out documents that were given exactly their category; `None` if there are only names."""
+    held_out: int
+    """How many documents `accuracy` rests on."""
+    built_with: Mapping[str, Any]
+    """The `embedder` and `languages`; with documents also the `classifier`, `selection` and `features`."""
+    _knowledge: Knowledge = field(repr=False)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Taxonomy":
+        """Raises `InputError` if the file is missing, damaged, or from a newer release."""
+        from es_topiclabel_external.storage import load
+
+        return load(path)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """A reader sees the old file or the new one, never a part."""
+        from es_topiclabel_external.storage import save
+
+        save(self, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary and the concepts, as plain JSON values."""
+        concepts = [{"name": one.name, **one._asdict(), "path": list(one.path)} for one in self.concepts]
+        summary = {"accuracy": self.accuracy, "held_out": self.held_out, "built_with": dict(self.built_with)}
+        return {**summary, "concepts": concepts}
+
+    @cached_property
+    def _concept_at(self) -> dict[tuple[str, ...], Concept]:
+        return {concept.path: concept for concept in self.concepts}

@@ -1,0 +1,59 @@
+"""Voting in a taxonomy that was learnt from documents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from es_topiclabel.plugin import Floats, Ints, Label, Request, sum_rows
+from es_topiclabel_external.knowledge import Classifier, Features, Profiles
+from es_topiclabel_external.voting.vote import Match, Vote, group_means, in_company
+
+BACK_OFF_DISCOUNT = 0.5
+"""An ancestor's name is true of a mixed group, but tells little."""
+
+
+class ByDocuments:
+    """Each document is classified once, and votes with its probabilities."""
+
+    def __init__(self, classifier: Classifier, profiles: Profiles, features: Features, query_terms: list[int]) -> None:
+        self.probabilities = classifier.probabilities(features)
+        self.likeness = profiles.words.of_words(features.words, features.terms)
+        """Rows × categories: 1 for a usual document of the category."""
+        if profiles.vectors and features.vectors is not None:
+            self.likeness = (self.likeness + profiles.vectors.of_vectors(features.vectors)) / 2
+        self._usual_cohesion = profiles.cohesion
+        # The query is in every hit, so it does not make a group narrow.
+        self._words = features.words.copy()
+        self._words.data[np.isin(self._words.indices, query_terms)] = 0
+        rows = np.arange(self._words.shape[0]).repeat(np.diff(self._words.indptr))
+        self._self_likeness = np.bincount(rows, self._words.data**2, self._words.shape[0])
+
+    def votes(self, row_sets: Sequence[Ints]) -> list[Vote]:
+        rows, sizes = np.concatenate(row_sets), np.array([len(rows) for rows in row_sets])
+        categories = self.contenders(rows)
+        cells = np.ix_(rows, categories)
+        opinions = in_company(self.probabilities[cells], sizes)
+        shares = group_means(opinions, sizes)
+        familiarity = group_means((opinions * self.likeness[cells]).sum(axis=1), sizes)
+        usual = shares**2 @ self._usual_cohesion[categories]
+        breadth = np.sqrt(usual / np.maximum(self._cohesion(row_sets, sizes), usual))
+        return [Vote(categories, *own) for own in zip(shares, familiarity.tolist(), breadth.tolist(), strict=True)]
+
+    def contenders(self, rows: Ints) -> Ints:
+        """The categories that some document leans to; in a large taxonomy they are few."""
+        probabilities = self.probabilities[rows]
+        return np.flatnonzero((probabilities >= probabilities.max(axis=1, keepdims=True) / 2).any(axis=0))
+
+    def merits(self, contests: Sequence[tuple[Ints, Match, Label]], request: Request) -> list[float]:
+        """What each name is worth on the scale of `auto`'s phrases: little if the group is a corner of the concept."""
+        return [
+            found.confidence * found.vote.fit * (BACK_OFF_DISCOUNT if found.backed_off else 1)
+            for _, found, _ in contests
+        ]
+
+    def _cohesion(self, row_sets: Sequence[Ints], sizes: Ints) -> Floats:
+        """The mean likeness of two documents of each group."""
+        with_all = (sum_rows(self._words, row_sets) ** 2).sum(axis=1) / sizes
+        with_itself = group_means(self._self_likeness[np.concatenate(row_sets)], sizes)
+        cohesion: Floats = (with_all - with_itself) / np.maximum(sizes - 1, 1)
+        return cohesion

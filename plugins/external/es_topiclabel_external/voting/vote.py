@@ -1,0 +1,78 @@
+"""A group's vote, and the one concept that follows from it."""
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from es_topiclabel.plugin import Corpus, Floats, Ints, top
+from es_topiclabel_external.taxonomy import Concept, Taxonomy
+
+VOTING_ROUNDS = 10
+LEAST_FAMILIARITY = 0.55
+CANDIDATES = 12
+NOTICEABLE_SHARE = 0.25
+MAX_BACK_OFF = 2
+"""Levels above a candidate. Higher up, a name is true of too much."""
+
+Reason = Literal["outside", "ambiguous", "not_allowed", "taken", "outweighed", "alternative"]
+"""Why a label is from the text."""
+
+
+class Vote(NamedTuple):
+    categories: Ints
+    shares: Floats
+    """The share of the group's documents that belongs to each of `categories`."""
+    familiarity: float
+    """How like those categories the documents are: about 1 for their own documents, about 0 for strangers."""
+    breadth: float
+    """1 where the group is as varied as those categories, less where it is a narrow part of them."""
+
+    @property
+    def fit(self) -> float:
+        """Near 1 where the group could be a random draw from those categories."""
+        return min(self.familiarity * self.breadth, 1)
+
+
+class Match(NamedTuple):
+    concept: Concept
+    confidence: float
+    """The share of the group that lies in the concept or below it."""
+    backed_off: bool
+    vote: Vote
+
+
+def in_company(probabilities: Floats, sizes: Ints) -> Floats:
+    """Each document's probabilities given the others of its group, by EM. The groups' rows follow one another."""
+    opinions = probabilities
+    for _ in range(VOTING_ROUNDS):
+        opinions = probabilities * (group_means(opinions, sizes) + 1e-6).repeat(sizes, axis=0)
+        opinions /= opinions.sum(axis=1, keepdims=True)
+    return opinions
+
+
+def group_means(values: Floats, sizes: Ints) -> Floats:
+    means: Floats = (np.add.reduceat(values, sizes.cumsum() - sizes).T / sizes.astype(np.float32)).T
+    return means
+
+
+def match(vote: Vote, taxonomy: Taxonomy, corpus: Corpus, min_confidence: float) -> Match | Reason:
+    """The deepest concept that subsumes enough of the group."""
+    strongest = top(vote.shares, CANDIDATES)
+    places = taxonomy._knowledge.categories[vote.categories[strongest]].tolist()
+    shares = vote.shares[strongest].tolist()
+    candidates = {taxonomy.concepts[at].path: share for at, share in zip(places, shares, strict=True)}
+    subsumed: dict[tuple[str, ...], float] = defaultdict(float)
+    for path, share in candidates.items():
+        for length in range(max(len(path) - MAX_BACK_OFF, 1), len(path) + 1):
+            subsumed[path[:length]] += share
+    enough = [path for path, share in subsumed.items() if round(share, 3) >= min_confidence]
+    if not enough:
+        return "ambiguous"
+    chosen = max(enough, key=lambda path: (len(path), subsumed[path]))
+    # Where the query or a parent cluster already names a part, the whole would say less, not more.
+    parts = [path for path, share in candidates.items() if share >= NOTICEABLE_SHARE and path[: len(chosen)] == chosen]
+    if not all(corpus.allows(path[-1]) for path in {chosen, *parts}):
+        return "not_allowed"
+    backed_off = candidates.get(chosen, 0) < subsumed[chosen] / 2
+    return Match(taxonomy._concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote)
