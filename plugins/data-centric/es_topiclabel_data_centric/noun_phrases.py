@@ -30,7 +30,7 @@ class Informativeness(Labeler):
     name = "informativeness"
     paradigm = "data-centric"
 
-    smoothing: float = Field(0.5, gt=0, le=1000)
+    smoothing: float = Field(2, gt=0, le=1000)
     """Added to each phrase's count outside the cluster. More favours frequent phrases over exclusive ones."""
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:

@@ -47,7 +47,7 @@ class SuffixTreeClustering(SharedPhraseClusterer):
             rows = votes[at].nonzero()[0]
             names = is_part[at].nonzero()[0][: request.options.labels_per_cluster]
             labels = [Label(phrases.text(bases[name], rows), scores[name] / scores[0]) for name in names]
-            groups.append(Group(rows, labels, strengths=votes[at, rows] / votes[at].max()))
+            groups.append(Group(rows, labels, votes[at, rows] / votes[at].max(), labels[0].score))
         return groups
 
 

@@ -29,9 +29,9 @@ class LabelFirstClusterer(Clusterer):
 
 
 def _groups_of_labels(corpus: Corpus, labelings: Sequence[Sequence[Label]], smallest: int) -> list[Group]:
-    """For each topic, the documents that contain its best label; ranked by label score × size.
+    """For each topic, the documents that contain its best label; largest first.
 
-    The topic's further labels are kept if they occur in the group. Two topics with the same documents are one.
+    The topic's further labels are kept if enough of those documents have them. Two topics with the same documents are one.
     """
     texts = list(dict.fromkeys(label.text for labels in labelings for label in labels))
     found = corpus.containing(texts)
@@ -41,6 +41,6 @@ def _groups_of_labels(corpus: Corpus, labelings: Sequence[Sequence[Label]], smal
         if usable := [label for label in labels if len(rows_of[label.text]) >= smallest]:
             rows = rows_of[usable[0].text]
             members = frozenset(rows.tolist())
-            own = [label for label in usable if not members.isdisjoint(rows_of[label.text].tolist())]
+            own = [label for label in usable if len(members.intersection(rows_of[label.text].tolist())) >= smallest]
             groups.setdefault(members, Group(rows, own))
-    return sorted(groups.values(), key=lambda group: -group.labels[0].score * len(group.rows))
+    return sorted(groups.values(), key=lambda group: (-len(group.rows), -group.labels[0].score))
