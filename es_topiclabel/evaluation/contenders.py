@@ -1,0 +1,84 @@
+"""The methods to compare, each as the options of its requests."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from es_topiclabel.errors import OptionError, TopicLabelError, unknown
+from es_topiclabel.plugin.methods import Clusterer, Labeler
+from es_topiclabel.topic_labeler import TopicLabeler
+
+DEFAULT_LABELS = 5
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    options: Mapping[str, Any]
+
+
+def choose_contenders(
+    topics: TopicLabeler, names: Sequence[str], options: Mapping[str, Any], *, given: bool = False
+) -> list[Contender]:
+    """A name is an algorithm, a labeler or `algorithm+labeler`; `options` fill in the other half.
+
+    Without names: the method in `options`, else every algorithm that can run or, for `given` groups, every labeler.
+    """
+    options = {"labels_per_cluster": DEFAULT_LABELS, **options}
+    if not names:
+        chosen = [options[kind] for kind in ("algorithm", "labeler")[given:] if kind in options]
+        names = ["+".join(chosen)] if chosen else _every_method(topics, options, Labeler if given else Clusterer)
+    choices = {name: {**options, **_choice(topics, name, given)} for name in names}
+    params = _shared_out(topics, options.get("params", {}), choices)
+    contenders = [Contender(name, {**choice, "params": params[name]}) for name, choice in choices.items()]
+    for contender in contenders:
+        topics._plan(contender.options)
+    return contenders
+
+
+def _installed(topics: TopicLabeler, kind: type[Clusterer | Labeler]) -> list[str]:
+    return [method.name for method in topics._registry.methods() if issubclass(method, kind)]
+
+
+def _every_method(topics: TopicLabeler, options: Mapping[str, Any], kind: type[Clusterer | Labeler]) -> list[str]:
+    probe = {**options, "params": {}, "fields": "text"}
+    topics._plan(probe)
+
+    def can_run(name: str) -> bool:
+        try:
+            topics.cluster(["first probe", "second probe"], **{**probe, kind.kind: name})
+        except TopicLabelError as error:
+            # An OptionError asks for something that this request lacks, such as a taxonomy. The trials report others.
+            return not isinstance(error, OptionError)
+        return True
+
+    return list(filter(can_run, _installed(topics, kind)))
+
+
+def _choice(topics: TopicLabeler, name: str, given: bool) -> dict[str, str]:
+    if given:
+        return {"labeler": name}
+    algorithm, plus, labeler = name.partition("+")
+    if plus:
+        return {"algorithm": algorithm, "labeler": labeler}
+    algorithms, labelers = _installed(topics, Clusterer), _installed(topics, Labeler)
+    if name not in algorithms + labelers:
+        raise OptionError(unknown("method", name, {*algorithms, *labelers}))
+    return {"algorithm" if name in algorithms else "labeler": name}
+
+
+def _shared_out(
+    topics: TopicLabeler, params: Mapping[str, Any], choices: Mapping[str, Mapping[str, Any]]
+) -> dict[str, dict[str, Any]]:
+    """Each parameter for the contenders that take it. One that none takes goes to all, to be refused there."""
+    shares: dict[str, dict[str, Any]] = {name: {} for name in choices}
+    for key, value in params.items():
+        owners = {method.name for method in topics._registry.methods() if key in method.model_fields}
+        takers = [
+            name
+            for name, choice in choices.items()
+            if owners & {choice.get("algorithm", "auto"), choice.get("labeler", "auto")}
+        ]
+        for name in takers or choices:
+            shares[name][key] = value
+    return shares
