@@ -1,11 +1,12 @@
 """Finds plugins and the methods that they offer. The one module that runs hooks."""
 
 import inspect
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
-from typing import Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import pluggy
 
@@ -13,8 +14,14 @@ from es_topiclabel.errors import OptionError, unknown
 from es_topiclabel.plugin import hooks
 from es_topiclabel.plugin.methods import Clusterer, Labeler, Method, Paradigm
 
+if TYPE_CHECKING:
+    from typer import Typer
+
 HOST_DISTRIBUTION = "es-topiclabel"
+RESERVED_NAMES = {("measure", "terms"), ("measure", "phrases"), ("embedder", "none")}
 Kind = TypeVar("Kind", bound=Method)
+
+logger = logging.getLogger("es_topiclabel")
 
 
 @dataclass
@@ -24,17 +31,16 @@ class Plugin:
     methods: list[type[Method]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
+    def report(self, error: str) -> None:
+        if error not in self.errors:
+            self.errors.append(error)
+            logger.warning("Plugin %r failed: %s", self.name, error)
+
     def to_dict(self) -> dict[str, Any]:
-        methods = [
-            {
-                "name": method.name,
-                "kind": method.kind,
-                "paradigm": getattr(method, "paradigm", None),
-                "description": inspect.cleandoc(method.__doc__ or "").partition("\n\n")[0].replace("\n", " "),
-                "params": method.model_json_schema(),
-            }
-            for method in self.methods
-        ]
+        methods = []
+        for method in self.methods:
+            with _recording(self):
+                methods.append(_described(method))
         return {"name": self.name, "version": self.version, "methods": methods, "error": " ".join(self.errors) or None}
 
 
@@ -54,7 +60,7 @@ class Registry:
             plugin = self._add(point.name, getattr(point.dist, "version", None))
             with _recording(plugin):
                 self._load(plugin, point.load())
-        for given in extra:
+        for given in filter(self._is_new, extra):
             plugin = self._add(getattr(given, "__name__", type(given).__name__))
             with _recording(plugin):
                 self._load(plugin, given)
@@ -71,10 +77,24 @@ class Registry:
     def methods(self) -> list[type[Method]]:
         return [method for method, _ in self._methods.values()]
 
-    def register_commands(self, cli: object) -> None:
+    def register_commands(self, cli: "Typer") -> None:
+        """Each plugin's commands are tried apart first, so that none can break or replace another."""
+        from typer import Typer
+        from typer.main import get_group
+
         for at, plugin in enumerate(self.plugins):
             with _recording(plugin):
-                self._call(at, "register_commands", cli=cli)
+                own = Typer()
+                self._call(at, "register_commands", cli=own)
+                if taken := set(get_group(own).commands) & _command_names(cli):
+                    plugin.report(f"Its commands are ignored: there already is one named {min(taken)!r}.")
+                else:
+                    cli.registered_commands += own.registered_commands
+                    cli.registered_groups += own.registered_groups
+
+    def _is_new(self, source: object) -> bool:
+        """Naming a plugin that is installed anyway is no clash."""
+        return not self._manager.is_registered(source) and source not in self.methods()
 
     def _add(self, name: str, version: str | None = None) -> Plugin:
         self.plugins.append(Plugin(name, version))
@@ -91,6 +111,8 @@ class Registry:
         except pluggy.PluginValidationError:
             self._manager.unregister(source)
             raise
+        if not self._manager.get_hookcallers(source):
+            plugin.report("It is no method class, and has no function marked with @hookimpl.")
         self._call(at, "register_methods", register=lambda method: self._register(plugin, method))
 
     def _call(self, at: int, hook: str, **arguments: object) -> None:
@@ -101,9 +123,9 @@ class Registry:
 
     def _register(self, plugin: Plugin, method: type[Method]) -> None:
         if fault := _fault(method):
-            plugin.errors.append(f"{getattr(method, '__name__', method)!r} {fault}.")
+            plugin.report(f"{getattr(method, '__name__', method)!r} {fault}.")
         elif taken := self._methods.get((method.kind, method.name)):
-            plugin.errors.append(
+            plugin.report(
                 f"The {method.kind} {method.name!r} of {plugin.name!r} is ignored: {taken[1].name!r} has that name."
             )
         else:
@@ -111,11 +133,29 @@ class Registry:
             plugin.methods.append(method)
 
 
+def _command_names(cli: "Typer") -> set[str | None]:
+    """Without building the commands, which would slow every start."""
+    commands = (one.name or getattr(one.callback, "__name__", "").replace("_", "-") for one in cli.registered_commands)
+    return {*commands, *(group.name for group in cli.registered_groups)}
+
+
+def _described(method: type[Method]) -> dict[str, Any]:
+    return {
+        "name": method.name,
+        "kind": method.kind,
+        "paradigm": getattr(method, "paradigm", None),
+        "description": inspect.cleandoc(method.__doc__ or "").partition("\n\n")[0].replace("\n", " "),
+        "params": method.model_json_schema(),
+    }
+
+
 def _fault(method: object) -> str | None:
     if not (isinstance(method, type) and issubclass(method, Method) and hasattr(method, "kind")):
         return "is no subclass of Clusterer, Labeler, Measure or Embedder"
     if not isinstance(getattr(method, "name", None), str):
         return "has no name"
+    if (method.kind, method.name) in RESERVED_NAMES:
+        return f"has the reserved name {method.name!r}"
     if missing := sorted(method.__abstractmethods__):
         return f"lacks the method {missing[0]!r}"
     if issubclass(method, Clusterer | Labeler) and getattr(method, "paradigm", None) not in get_args(Paradigm):
@@ -128,4 +168,4 @@ def _recording(plugin: Plugin) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        plugin.errors.append(f"{type(error).__name__}: {error}")
+        plugin.report(f"{type(error).__name__}: {error}")
