@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 from playwright.sync_api import Page, sync_playwright
 
 from es_topiclabel.sources.files import read_records
-from tests.files.serving import workbench_url
 from tests.support.engine import temporary_index
+from tests.support.server import Server
 
 CLICK_UNTIL_PAINTED = """async (element) => {
   const start = performance.now();
@@ -49,12 +49,12 @@ def main() -> None:
     options = json.dumps({"window": arguments.hits, "fields": arguments.fields.split(","), "timeout_ms": 60_000})
     with (
         temporary_index(arguments.engine, read_records(arguments.file)[: arguments.hits]) as index,
-        workbench_url("serve", "--upstream", arguments.engine, "--workers", "1") as url,
+        Server("--upstream", arguments.engine) as server,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=arguments.chromium)
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(f"{url}?{urlencode({'source': f'index:{index}', 'options': options})}")
+        page.goto(f"{server.url}/_topiclabel/?{urlencode({'source': f'index:{index}', 'options': options})}")
         page.get_by_role("treeitem").first.wait_for()
         times = measure(page)
         print(page.locator("#summary").inner_text())

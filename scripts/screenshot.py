@@ -5,13 +5,13 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.files.serving import workbench_url
+from tests.files.serving import demo_url
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "workbench.png"
 
 
 def main() -> None:
-    with workbench_url("demo", "--web") as url, sync_playwright() as playwright:
+    with demo_url() as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1440, "height": 860}, device_scale_factor=1.5)
         page.goto(url)

@@ -11,6 +11,7 @@ import typer
 
 from es_topiclabel.cli.cluster import cluster
 from es_topiclabel.cli.demo import demo
+from es_topiclabel.cli.evaluate import evaluate
 from es_topiclabel.cli.plugins import plugins
 from es_topiclabel.cli.search import search
 from es_topiclabel.cli.serve import serve
@@ -43,7 +44,7 @@ def _build_app(topics: TopicLabeler) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for command in (demo, cluster, search, serve, plugins):
+    for command in (demo, cluster, search, serve, evaluate, plugins):
         app.command()(command)
     topics._registry.register_commands(app)
     return app

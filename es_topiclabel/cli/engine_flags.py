@@ -1,6 +1,7 @@
 """The flags that say how to reach an engine."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
@@ -59,4 +60,8 @@ def _login(user: str | None, password: str | None) -> tuple[str, str] | None:
     name, colon, inline = user.partition(":")
     if colon:
         return name, inline
-    return name, typer.prompt("Password", hide_input=True, err=True) if password is None else password
+    if password is not None:
+        return name, password
+    if not sys.stdin.isatty():
+        raise OptionError("--user needs a password: set ES_TOPICLABEL_PASSWORD, or give --password.")
+    return name, typer.prompt("Password", hide_input=True, err=True)

@@ -7,7 +7,7 @@ import typer
 from rich.table import Column, Table
 from rich.text import Text
 
-from es_topiclabel.cli.terminal import print_json, printable, show, warn
+from es_topiclabel.cli.terminal import print_json, printable, show
 
 
 def plugins(
@@ -21,14 +21,13 @@ def plugins(
         return
     for plugin in installed:
         show(Text.assemble((printable(plugin["name"]), "bold"), (f" {printable(plugin['version'] or '')}", "dim")))
+        if plugin["error"]:
+            show(Text(f" Failed: {printable(plugin['error'])}", "red"))
         table = Table(Column(width=9), Column(min_width=18), "", box=None, show_header=False)
         for method in plugin["methods"]:
             table.add_row(Text(method["kind"], "dim"), Text(printable(method["name"]), "cyan"), _description(method))
         if plugin["methods"]:
             show(table)
-    for plugin in installed:
-        if plugin["error"]:
-            warn(f"The plugin {plugin['name']!r} failed: {plugin['error']}")
 
 
 def _description(method: Mapping[str, Any]) -> Text:

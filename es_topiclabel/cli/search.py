@@ -13,6 +13,7 @@ from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
 from es_topiclabel.cli.terminal import progress
 from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.search.plan import take_options
 from es_topiclabel.sources.embedded import EmbeddedIndex
 from es_topiclabel.sources.files import read_text
 from es_topiclabel.topic_labeler import TopicLabeler
@@ -27,7 +28,7 @@ def search(
     context: typer.Context,
     source: Annotated[str, typer.Argument(help="An engine's URL, or a file of documents.")],
     words: Annotated[
-        list[str] | None, typer.Argument(help='All must match. "a phrase", prefix* and -word work too.')
+        list[str] | None, typer.Argument(help="""All must match. '"a phrase" prefix* -word' works too.""")
     ] = None,
     index: Annotated[str | None, typer.Option(help="Indices, aliases or patterns. Default: all.")] = None,
     body: Annotated[
@@ -40,7 +41,7 @@ def search(
 ) -> None:
     """Search Elasticsearch, OpenSearch or a file, and find the topics in the top hits."""
     topics: TopicLabeler = context.obj
-    window = topics._plan(options).options.window
+    topics._plan(options)  # A mistake is reported before a large file is read.
     if words and body:
         raise OptionError("Give words to search for or --body, not both.")
     query = " ".join(words) if words else options.get("query", "")
@@ -51,7 +52,9 @@ def search(
         output.write(search_file(topics, source, query, options))
         return
     request: dict[str, Any] = _given_request(body) if body else {"query": _match(query, options.get("fields"))}
-    request["size"] = window if output.needs_hits else 0
+    request, in_body = take_options(request)
+    options = in_body | options if isinstance(in_body, dict) else options
+    request["size"] = topics._plan(options).options.window if output.needs_hits else 0
     with connect(source) as client, progress("Searching"):
         reply = topics.search(client, index=index, body=request, **options)
     total = reply["hits"].get("total", {}).get("value", 0)

@@ -12,8 +12,6 @@ from es_topiclabel.sources import sample
 from es_topiclabel.sources.files import read_records
 from tests.support.engine import temporary_index
 
-SAMPLE = read_records(sample.PATH)
-
 
 class Outcome(NamedTuple):
     status: int
@@ -42,7 +40,7 @@ def cli(capsys, monkeypatch):
 
 @pytest.fixture(scope="session")
 def sample_index(engine_url):
-    with temporary_index(engine_url, SAMPLE) as name:
+    with temporary_index(engine_url, read_records(sample.PATH)) as name:
         yield name
 
 

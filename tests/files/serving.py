@@ -1,29 +1,17 @@
-"""The product's own server commands, for browser tests, the benchmark and the screenshot."""
+"""The real `es-topiclabel demo --web`, for a test and for the README's picture."""
 
 import re
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager
 
 COMMAND = [sys.executable, "-c", "from es_topiclabel.cli import main; main()"]
 
 
 @contextmanager
-def workbench_url(*arguments, env=None):
-    """Run `es-topiclabel ARGUMENTS` on a free port, and yield the address of its workbench."""
-    command = [*COMMAND, *arguments, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=env) as server:
+def demo_url():
+    with subprocess.Popen([*COMMAND, "demo", "--web", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
         try:
-            said = []
-            for line in server.stdout:
-                said.append(line)
-                if address := re.search(r"http://127\.0\.0\.1:\d+", line):
-                    break
-            else:
-                raise RuntimeError(f"The server did not start: {''.join(said)}")
-            # A full pipe would block the server.
-            threading.Thread(target=server.stdout.read, daemon=True).start()
-            yield f"{address[0]}/_topiclabel/"
+            yield re.search(r"http://\S+", server.stdout.readline())[0]
         finally:
             server.terminate()

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import socket
+import ssl
 import subprocess
 import threading
 from contextlib import suppress
@@ -15,6 +16,8 @@ import pytest
 from es_topiclabel import Options, TopicLabeler
 from tests.files.serving import COMMAND
 from tests.files.texts import DOCUMENTS
+from tests.support.certificates import self_signed
+from tests.support.shim import elasticsearch_shim
 
 TWO_TOPICS = [list(range(6)), list(range(6, 12))]
 BASIC = "Basic " + base64.b64encode(b"ann:secret").decode()
@@ -126,12 +129,32 @@ def test_a_search_in_an_engine(cli, engine_url, sample_index, write):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["--index", "no-such-index"], "no such index"), (["--fields", "titel"], "Did you mean 'title'")],
+    [
+        (["--user", "ann"], "needs a password"),
+        (["--index", "no-such-index"], "no such index"),
+        (["--fields", "titel"], "Did you mean 'title'"),
+    ],
 )
 def test_a_mistake_in_a_search(cli, engine_url, sample_index, arguments, message):
     status, out, err = cli("search", engine_url, "--index", sample_index, *arguments)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert message in err
+
+
+def test_options_in_the_body_count(cli, engine_url, sample_index):
+    body = json.dumps({"ext": {"topiclabel": {"window": 110}}})
+    assert "top 110 of" in cli("search", engine_url, "--index", sample_index, "--body", body, "--examples", 200).out
+
+
+def test_certificates(cli, engine_url, sample_index, tmp_path):
+    certificate, key, context = self_signed(tmp_path)
+    with elasticsearch_shim(engine_url, tls=context) as url:
+        search = "search", url, "java", "--index", sample_index
+        assert "is not trusted" in cli(*search).err
+        assert cli(*search, "--insecure").status == 0
+        context.load_verify_locations(certificate)
+        context.verify_mode = ssl.CERT_REQUIRED
+        assert cli(*search, "--ca-certs", certificate, "--client-cert", certificate, "--client-key", key).status == 0
 
 
 def test_an_unreachable_engine(cli):

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from es_topiclabel.errors import InputError
+from es_topiclabel.sources import sample
 from es_topiclabel.sources.files import parse_records, read_records
 
 RECORDS = [
@@ -110,6 +111,12 @@ def test_search_responses_and_bulk_files_give_hits():
     assert parse(json.dumps(pages[-1]), "a.json") == []
 
 
+@pytest.mark.parametrize("flaw", [{"timed_out": True}, {"_shards": {"failed": 1}}])
+def test_a_partial_response_is_mentioned(flaw, caplog):
+    parse(json.dumps({"hits": {"hits": []}, **flaw}), "a.json")
+    assert "incomplete" in caplog.text
+
+
 def test_an_envelope_can_be_kept():
     envelope = {"query": "kitchen", "documents": RECORDS}
     assert parse(json.dumps(envelope), "a.jsonl", unwrap=False) == [envelope]
@@ -133,6 +140,24 @@ def test_one_column_keeps_its_commas():
     expected = [{"feedback": text} for text in texts]
     assert parse("\n".join(["feedback", *texts])) == expected
     assert parse(as_csv([["feedback"], *zip(texts)])) == expected
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.permutations([record["text"] for record in read_records(sample.PATH)][:30]))
+def test_prose_with_commas_is_never_taken_for_a_header(texts):
+    assert parse("\n".join(["Shop report", "", "feedback", *texts])) == [{"feedback": text} for text in texts]
+
+
+def test_skipping_a_sentence_above_the_header_is_mentioned(caplog):
+    parse(TABLES["title"])
+    assert not caplog.text
+    parse(TABLES["long title"])
+    assert "Line 2 was taken for the header" in caplog.text
+
+
+def test_a_list_of_questions_has_no_header():
+    questions = ["How do I roll a sea kayak?", "Which paddle is best for a beginner?", "Storing a kayak in winter"]
+    assert parse("\n".join(questions)) == [{"text": question} for question in questions]
 
 
 def test_a_table_without_a_header_loses_no_row():

@@ -9,9 +9,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.files.serving import COMMAND, workbench_url
+from tests.files.serving import COMMAND, demo_url
 from tests.files.texts import DOCUMENTS, MARKUP
 from tests.support.engine import temporary_index
+from tests.support.server import Server
 
 PLUGIN = '''
 from typing import Literal
@@ -47,8 +48,8 @@ def with_plugin(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(engine_url, sample_index, with_plugin):
-    with workbench_url("serve", "--upstream", engine_url, "--workers", "1", env=with_plugin) as url:
-        yield url
+    with Server("--upstream", engine_url, env=with_plugin) as server:
+        yield f"{server.url}/_topiclabel/"
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_search_an_index(page, url, sample_index):
     expect(page.locator("#summary")).to_contain_text(re.compile(r"\d topics in 2\d hits"))
     clusters = result_of(page)["clusters"]
     assert labels(page)[: len(clusters)] == [cluster["label"] for cluster in clusters]
-    assert sorted(page.locator(".tile .name").all_text_contents()) == sorted(labels(page))
+    expect(page.locator(".tile")).to_have_count(len(labels(page)))
     expect(page.locator(".hit").first).to_contain_text(re.compile("java", re.IGNORECASE))
     page.locator("#settings").get_by_role("button", name="title", exact=True).click()
     assert result_of(page)["fields"] == ["text"]
@@ -101,6 +102,7 @@ def test_search_an_index(page, url, sample_index):
 def test_a_topic_filters_the_hits_and_opens(mercury):
     topic = next(cluster for cluster in result_of(mercury)["clusters"] if cluster["clusters"])
     mercury.locator(f".tile[title^='{topic['label']}:']").click()
+    expect(mercury.locator(".tile.nested")).to_have_count(len(topic["clusters"]))
     ranks = [str(member["position"] + 1) for member in topic["documents"]]
     expect(mercury.locator(".hit .rank")).to_have_text(ranks)
     assert topic["label"].lower() in " ".join(mercury.locator("mark").all_text_contents()).lower()
@@ -262,7 +264,7 @@ def test_dark_mode_and_a_narrow_screen(mercury):
 
 
 def test_the_demo_needs_no_engine(page):
-    with workbench_url("demo", "--web") as url:
+    with demo_url() as url:
         page.goto(url)
         expect(page.get_by_role("searchbox")).to_have_value("mercury")
         assert len(labels(page)) >= 5

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from es_topiclabel.errors import InputError
@@ -20,9 +20,11 @@ def looks_like_json(text: str) -> bool:
     return _START.match(text) is not None
 
 
-def records(text: str, unwrap: bool) -> list[dict[str, Any]]:
+def records(text: str, unwrap: bool, warn: Callable[[str], None]) -> list[dict[str, Any]]:
     """The records in one JSON value, or in several that follow each other."""
     values = _parse(text)
+    if any(map(_is_partial_response, values)):
+        warn("The saved search timed out or lost shards, so its hits are incomplete.")
     if unwrap and len(values) == 1 and isinstance(values[0], dict):
         values = [_documents_inside(values[0])]
     items = [item for value in values for item in _items(value)]
@@ -59,6 +61,15 @@ def _items(value: Any) -> list[Any]:
         case {"hits": {"hits": list(hits)}}:
             return hits
     return [value]
+
+
+def _is_partial_response(value: Any) -> bool:
+    match value:
+        case {"hits": _, "timed_out": True}:
+            return True
+        case {"hits": _, "_shards": {"failed": failed}}:
+            return bool(failed)
+    return False
 
 
 def _documents_inside(envelope: dict[str, Any]) -> Any:

@@ -76,21 +76,21 @@ def _records(data: bytes, name: str, unwrap: bool, max_bytes: int, warn: Callabl
     if data.startswith(_ZIP):
         records = workbook.records(data, max_bytes, warn)
     else:
-        records = _text_records(_decode(data), PurePath(name.lower().removesuffix(".gz")).suffix, unwrap)
+        records = _text_records(_decode(data), PurePath(name.lower().removesuffix(".gz")).suffix, unwrap, warn)
     if records is None:
         raise InputError("it holds no documents.")
     return records
 
 
-def _text_records(text: str, suffix: str, unwrap: bool) -> list[Record] | None:
+def _text_records(text: str, suffix: str, unwrap: bool, warn: Callable[[str], None]) -> list[Record] | None:
     if fenced := _CODE_FENCE.fullmatch(text):
         text = fenced[1]
     if not text.strip():
         return None
     if suffix in (".json", ".jsonl", ".ndjson") or json_values.looks_like_json(text):
-        return json_values.records(text, unwrap)
+        return json_values.records(text, unwrap, warn)
     if suffix in (".csv", ".tsv", ".tab") or delimited.looks_like_table(text):
-        return delimited.records(text) or None
+        return delimited.records(text, warn) or None
     return [{"text": line.strip()} for line in text.split("\n") if line.strip()]
 
 

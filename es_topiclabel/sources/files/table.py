@@ -1,8 +1,8 @@
 """From rows of cells to records: finding the table and its header among titles, notes and empty rows."""
 
 import re
-from collections.abc import Iterator
-from itertools import dropwhile
+from collections.abc import Callable, Iterator
+from itertools import dropwhile, takewhile
 from statistics import median
 
 from es_topiclabel.errors import InputError
@@ -20,11 +20,14 @@ _MOST_WORDS_IN_A_NAME = 4
 _MOST_ROWS_ABOVE = 20
 
 
-def records(rows: list[Row]) -> list[dict[str, str]]:
+def records(all_rows: list[Row], warn: Callable[[str], None]) -> list[dict[str, str]]:
     """One record for each data row. Columns without a header are called `column1`, `column2` and so on."""
-    rows = trimmed(rows)
+    rows = trimmed(all_rows)
     if not rows:
         return []
+    above = (row for row in takewhile(lambda row: row[0] < rows[0][0], all_rows) if row[1] and not _is_comment(row))
+    if not all(_is_name(cell) for _, cells in above for cell in cells):
+        warn(f"Line {rows[0][0]} was taken for the header, and the text above it was skipped.")
     if header_votes(rows) >= 0:
         header, body = rows[0][1], rows[1:]
     else:
@@ -67,12 +70,15 @@ def _header_position(rows: list[Row]) -> int:
     widths = [1 + sum(map(bool, cells[1:])) for _, cells in rows]  # pandas leaves the first name empty.
     usual_width = median(widths)
     likeness = {}
-    for position, (number, _) in enumerate(rows[:_MOST_ROWS_ABOVE]):
+    for position, (number, cells) in enumerate(rows[:_MOST_ROWS_ABOVE]):
         votes = header_votes(rows[position:])
         if votes < 0 and widths[position] >= usual_width:
             break
-        if position == 0 or widths[position] > max(widths[:position]) or number > rows[position - 1][0] + 1:
-            likeness[position] = votes, widths[position]
+        if position == 0 or (
+            all(map(_is_name, cells))
+            and (widths[position] > max(widths[:position]) or number > rows[position - 1][0] + 1)
+        ):
+            likeness[position] = votes, widths[position], -len(cells[0].split())
     return max(likeness, key=likeness.__getitem__, default=0)
 
 
@@ -88,7 +94,7 @@ def _vote(cell: str, column: list[str]) -> int:
         return 0
     if _are_numbers(column):
         return -1 if _is_number(cell) else 2
-    if not _is_name(cell):
+    if not _is_name(cell) or (cell.endswith("?") and sum(value.endswith("?") for value in column) > 0.15 * len(column)):
         return -2
     return int(median(len(value.split()) for value in column) > _MOST_WORDS_IN_A_NAME)
 

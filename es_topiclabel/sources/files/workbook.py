@@ -29,7 +29,8 @@ def records(data: bytes, max_bytes: int, warn: Callable[[str], None]) -> list[di
     width = max((len(cells) for _, cells in sheets[chosen]), default=0)
     if width * len(sheets[chosen]) > max_bytes // 8:
         raise InputError(f"the sheet {chosen!r} is too large, at {len(sheets[chosen])} rows of {width} columns.")
-    return table.records([(number, cells + [""] * (width - len(cells))) for number, cells in sheets[chosen]]) or None
+    rows = [(number, cells + [""] * (width - len(cells))) for number, cells in sheets[chosen]]
+    return table.records(rows, warn) or None
 
 
 def _check_archive(data: bytes, max_bytes: int) -> None:

@@ -36,6 +36,9 @@ function card(hit, position, topics, selected, select) {
       .filter((topic) => topic.id !== UNASSIGNED)
       .map((topic) => topic.label),
   );
+  const others = new Map(
+    named.filter((topic) => topic !== selected).map((topic) => [topic.label.toLowerCase(), topic]),
+  );
   const chip = (topic) =>
     h("button", { class: "chip topic", style: tint(topic), onclick: () => select(topic) }, topic.label);
   return h(
@@ -47,7 +50,7 @@ function card(hit, position, topics, selected, select) {
       { dir: "auto" },
       hit.title && h("h3", {}, mark(hit.title.slice(0, EXCERPT))),
       hit.text ? excerpt(hit.text, mark) : !hit.title && h("p", { class: "muted" }, "No text in these fields."),
-      h("div", { class: "chips" }, named.filter((topic) => topic !== selected).map(chip)),
+      h("div", { class: "chips" }, [...others.values()].map(chip)),
     ),
   );
 }
@@ -59,6 +62,13 @@ function excerpt(text, mark) {
   const start =
     firstMark && before.length > EXCERPT / 2 ? before.indexOf(" ", before.length - 80) + 1 || before.length : 0;
   const expand = h("button", { class: "link", onclick: () => fill(paragraph, mark(text)) }, "Show all");
-  const paragraph = h("p", {}, start > 0 && "… ", mark(text.slice(start, start + EXCERPT)), "… ", expand);
+  const paragraph = h(
+    "p",
+    {},
+    start > 0 && "… ",
+    mark(text.slice(start, start + EXCERPT).replace(/\s\S{0,30}$/, "")),
+    "… ",
+    expand,
+  );
   return paragraph;
 }

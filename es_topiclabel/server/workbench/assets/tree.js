@@ -48,7 +48,12 @@ export function createTree(element, { select, ban }) {
         "aria-level": level,
         "aria-selected": String(topic === selected),
         "aria-expanded": topic.children.length > 0 && String(open.has(topic)),
-        style: { ...tint(topic), "--level": level - 1, "--share": topic.size / largest },
+        style: {
+          ...tint(topic),
+          "--level": level - 1,
+          "--share": topic.size / largest,
+          "--digits": String(largest).length,
+        },
         onclick: () => select(topic === selected ? null : topic),
         onkeydown: (event) => onKey(event, topic),
       },

@@ -1,50 +1,63 @@
 // Topics as tiles whose area is their size. The keyboard reaches the same topics through the tree.
 
-import { count, fill, h } from "./dom.js";
+import { count, fill, h, icon } from "./dom.js";
 import { squarify } from "./squarify.js";
 import { ancestry, tint } from "./topics.js";
 
-const GAP = 4;
+const GAP = 5;
 const HEADING = 32;
 // Labels are wide, so the layout aims at tiles of this shape and not at squares.
 const ASPECT = 1.6;
+const READABLE_AREA = 4_500;
 
 export function drawTreemap(element, topics, selected, select) {
-  const path = ancestry(selected);
-
-  function tiles(siblings, box, size) {
-    const sorted = siblings.toSorted((a, b) => (a.hue === null) - (b.hue === null) || b.size - a.size);
-    const sizes = sorted.map((topic) => topic.size);
-    const rest = size - sizes.reduce((total, each) => total + each, 0);
-    const cells = squarify(rest > 0 ? [...sizes, rest] : sizes, { ...box, x: 0, width: box.width / ASPECT });
-    return sorted.flatMap((topic, index) => {
-      const { x, y, width, height } = cells[index];
-      return tile(topic, { x: box.x + x * ASPECT, y, width: width * ASPECT - GAP, height: height - GAP });
-    });
-  }
-
-  function tile(topic, { x, y, width, height }) {
-    const inner = { x: x + GAP, y: y + HEADING, width: width - GAP, height: height - HEADING };
-    const isOpen = path.includes(topic) && topic.children.length > 0 && inner.width > 110 && inner.height > 48;
-    const isDimmed = selected && !path.includes(topic) && !ancestry(topic).includes(selected);
-    const states = { open: isOpen, nested: topic.parent, selected: topic === selected, dimmed: isDimmed };
-    const button = h(
-      "button",
-      {
-        class: ["tile", ...Object.keys(states).filter((state) => states[state])].join(" "),
-        tabindex: -1,
-        title: `${topic.label}: ${count(topic.size, "hit")}`,
-        style: { ...tint(topic), left: `${x}px`, top: `${y}px`, width: pixels(width), height: pixels(height) },
-        onclick: () => select(topic === selected ? topic.parent : topic),
-      },
-      width > 36 &&
-        height > 22 && [h("span", { class: "name" }, topic.label), h("span", { class: "size" }, topic.size)],
-    );
-    return isOpen ? [button, ...tiles(topic.children, inner, topic.size)] : [button];
-  }
-
   const whole = { x: 0, y: 0, width: element.clientWidth + GAP, height: element.clientHeight + GAP };
-  fill(element, element.clientWidth > 0 && tiles(topics, whole, 0));
+  const open = ancestry(selected).filter((topic) => topic.children.length);
+  let cells = layOut(topics, whole, open);
+  let zoomed = null;
+  // A topic whose sub-topics would be too small to read takes the whole map.
+  for (const topic of open) {
+    const { width, height } = inside(cells.find((cell) => cell.topic === topic));
+    if (width * height >= READABLE_AREA * topic.children.length) continue;
+    zoomed = topic;
+    cells = layOut([topic], whole, open);
+  }
+  const draw = (cell) =>
+    tile(cell, { open: open.includes(cell.topic), zoomed: cell.topic === zoomed }, selected, select);
+  fill(element, element.clientWidth > 0 && cells.map(draw));
 }
 
-const pixels = (length) => `${Math.max(length, 1)}px`;
+/** A cell for each topic and, after an open one, for its children. Hits in no child leave a space. */
+function layOut(topics, box, open, size = 0) {
+  const sorted = topics.toSorted((a, b) => (a.hue === null) - (b.hue === null) || b.size - a.size);
+  const sizes = sorted.map((topic) => topic.size);
+  const rest = size - sizes.reduce((total, each) => total + each, 0);
+  const boxes = squarify(rest > 0 ? [...sizes, rest] : sizes, { ...box, x: 0, width: box.width / ASPECT });
+  return sorted.flatMap((topic, index) => {
+    const { x, y, width, height } = boxes[index];
+    const cell = { topic, x: box.x + x * ASPECT, y, width: width * ASPECT - GAP, height: height - GAP };
+    return open.includes(topic) ? [cell, ...layOut(topic.children, inside(cell), open, topic.size)] : [cell];
+  });
+}
+
+function inside({ x, y, width, height }) {
+  return { x: x + GAP, y: y + HEADING, width: Math.max(width - GAP, 1), height: Math.max(height - HEADING, 1) };
+}
+
+function tile({ topic, x, y, width, height }, { open, zoomed }, selected, select) {
+  const isRelated = !selected || ancestry(selected).includes(topic) || ancestry(topic).includes(selected);
+  const states = { open, nested: topic.parent && !zoomed, selected: topic === selected, dimmed: !isRelated };
+  const pixels = (length) => `${Math.max(length, 1)}px`;
+  return h(
+    "button",
+    {
+      class: ["tile", ...Object.keys(states).filter((state) => states[state])].join(" "),
+      tabindex: -1,
+      title: `${topic.label}: ${count(topic.size, "hit")}`,
+      style: { ...tint(topic), left: `${x}px`, top: `${y}px`, width: pixels(width), height: pixels(height) },
+      onclick: () => select(topic === selected || zoomed ? topic.parent : topic),
+    },
+    zoomed && icon("chevron"),
+    width > 36 && height > 22 && [h("span", { class: "name" }, topic.label), h("span", { class: "size" }, topic.size)],
+  );
+}
