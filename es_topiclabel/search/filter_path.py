@@ -36,6 +36,6 @@ def _below(key: str, patterns: set[Pattern]) -> set[Pattern]:
 
 
 def _rests(key: str, pattern: Pattern) -> Sequence[Pattern]:
-    if pattern[0] != "**":
-        return [pattern[1:]] if fnmatchcase(key, pattern[0]) else []
-    return [pattern, *_rests(key, pattern[1:])] if pattern[1:] else [()]
+    if pattern[0] == "**":  # One level or more.
+        return [pattern, pattern[1:]]
+    return [pattern[1:]] if fnmatchcase(key, pattern[0]) else []

@@ -23,7 +23,7 @@ _OF_THE_REPLY = ("filter_path", "pretty", "typed_keys", "rest_total_hits_as_int"
 async def multi_search(request: Request, data: bytes, index: str) -> Response | None:
     if EXTENSION.encode() not in data:
         return None
-    # A header line may be empty. An empty first line is such a header only if the lines then pair up.
+    # A header line may be empty. Some engines skip an empty first line: assume what makes the lines pair up.
     lines = data.split(b"\n")
     first_body = 2 if data.startswith(b"\n") and len(lines) % 2 == 0 else 1
     asking = {at: asked for at in range(first_body, len(lines), 2) if (asked := asking_for_topics(lines[at]))}

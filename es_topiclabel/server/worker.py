@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from es_topiclabel import TopicLabeler, TopicLabelError
+from es_topiclabel.deadline import THREAD_NAME
 from es_topiclabel.server.jobs import warm_up
 from es_topiclabel.server.logs import log_as_json
 from es_topiclabel.server.workers import SECONDS_TO_STALL
@@ -32,7 +33,7 @@ def main() -> None:
         function, args = pickle.load(sys.stdin.buffer)
         with working:
             _answer(answers, function, topics, *args)
-        if overdue := [thread for thread in threading.enumerate() if thread.name.endswith("(settle)")]:
+        if overdue := [thread for thread in threading.enumerate() if thread.name == THREAD_NAME]:
             threading.Thread(target=_retire_if_stalled, args=(overdue, working), daemon=True).start()
 
 

@@ -19,4 +19,6 @@ def hit_filter(records: Iterable[Record]) -> dict[str, Any] | None:
 
 def _clause(index: str | None, routing: str | None, ids: list[str]) -> dict[str, Any]:
     places = [{"term": {name: value}} for name, value in (("_index", index), ("_routing", routing)) if value]
-    return {"bool": {"filter": [*places, {"ids": {"values": ids}}]}}
+    # A hit without routing may share its id with a routed one on another shard.
+    unrouted = {} if routing else {"must_not": {"exists": {"field": "_routing"}}}
+    return {"bool": {"filter": [*places, {"ids": {"values": ids}}], **unrouted}}

@@ -22,7 +22,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until_answering(url, process, log, seconds=240):
+def _wait_until_answering(url, process, log, seconds=240):
     """Return once `url` answers 200. Raise with the log if `process` ends first."""
     deadline = time.monotonic() + seconds
     while process.poll() is None and time.monotonic() < deadline:
@@ -85,7 +85,7 @@ class OpenSearch:
             self._process = subprocess.Popen(
                 [program], cwd=self._folder, env=environment, user=self._user, stdout=console, stderr=console
             )
-        wait_until_answering(f"{self.url}/_cluster/health?wait_for_status=yellow&timeout=5s", self._process, log)
+        _wait_until_answering(f"{self.url}/_cluster/health?wait_for_status=yellow&timeout=5s", self._process, log)
 
     def stop(self):
         self._process.terminate()

@@ -57,6 +57,6 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {**headers, "X-Elastic-Product": "Elasticsearch", "Content-Length": len(data)}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(data)
+        self.wfile.write(b"" if self.command == "HEAD" else data)
 
     do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = relay  # noqa: N815

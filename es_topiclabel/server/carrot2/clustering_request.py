@@ -15,7 +15,7 @@ TEXT_FIELDS = ("title", "content")
 SITE = "site"
 _LOGICAL_FIELDS = (*TEXT_FIELDS, "language", "url")
 _MAPPING_PREFIX = "field_mapping_"
-_BY_URL = Algorithm({"group_by": SITE, "labels_per_cluster": 1, "min_cluster_size": 2}, by_size=True)
+_BY_URL = Algorithm({"group_by": SITE, "labels_per_cluster": 1, "min_cluster_size": 2})
 
 
 def _logical_fields(mapping: object) -> object:

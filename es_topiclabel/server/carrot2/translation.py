@@ -1,6 +1,6 @@
 """A Carrot2 request in our options, and our clusters in Carrot2's order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,21 +15,38 @@ class Algorithm(NamedTuple):
     options: Mapping[str, Any]
     """Carrot2's defaults."""
     kinds: attributes.Kinds = attributes.ANY
-    params: Mapping[str, str] = {}
-    """Attributes that are parameters of the plugin."""
-    by_size: bool = False
+    params: Mapping[str, tuple[str, Callable[[Any], Any]]] = {}
+    """Attributes that are parameters of the plugin: its name for each, and how to bring a value into its range."""
+    by_size: bool = True
+
+
+def _within(least: float, most: float) -> Callable[[Any], Any]:
+    return lambda value: min(max(value, least), most)
+
+
+def _factorisation(factory: str) -> str:
+    return "svd" if "SingularValue" in factory else "nmf"
 
 
 ALGORITHMS = {
-    "Lingo": Algorithm({"algorithm": "lingo", "labels_per_cluster": 1}, attributes.LINGO, {}, by_size=True),
+    "Lingo": Algorithm(
+        {"algorithm": "lingo", "labels_per_cluster": 1},
+        attributes.LINGO,
+        {"matrixReducer.factorizationFactory.@type": ("factorisation", _factorisation)},
+    ),
     "STC": Algorithm(
-        {"algorithm": "stc", "labels_per_cluster": 3, "max_clusters": 15}, attributes.STC, {}, by_size=True
+        {"algorithm": "stc", "labels_per_cluster": 3, "max_clusters": 15},
+        attributes.STC,
+        {
+            "ignoreWordIfInHigherDocsPercent": ("max_share", _within(0.001, 1)),
+            "maxBaseClusters": ("base_clusters", _within(1, 1000)),
+            "mergeThreshold": ("merge_overlap", _within(0.001, 0.999)),
+        },
     ),
     "Bisecting K-Means": Algorithm(
         {"algorithm": "bisecting_kmeans", "labeler": "wcc", "labels_per_cluster": 3},
         attributes.K_MEANS,
-        {"maxIterations": "iterations"},
-        by_size=True,
+        {"maxIterations": ("iterations", _within(1, 300))},
     ),
 }
 _OLD_NAMES = {"lingo": "Lingo", "stc": "STC", "kmeans": "Bisecting K-Means"}
@@ -69,7 +86,7 @@ def find_algorithm(name: str, ours: Sequence[str]) -> Algorithm | None:
         name = "auto"
     if carrot2 := ALGORITHMS.get(_OLD_NAMES.get(name, name)):
         return carrot2
-    return Algorithm({"algorithm": name, "labels_per_cluster": 1}) if name in ours else None
+    return Algorithm({"algorithm": name, "labels_per_cluster": 1}, by_size=False) if name in ours else None
 
 
 @dataclass
@@ -93,11 +110,12 @@ class Translation:
 
 def translate(algorithm: Algorithm, given: object) -> Translation:
     values = attributes.checked(given, algorithm.kinds)
-    options = dict(algorithm.options)
+    # A default labeler of the operator's must not replace the algorithm's own labels.
+    options = {"labeler": None, **algorithm.options}
     for name, option in _OPTIONS.items():
         if name in values:
             options[option] = min(values.pop(name), _AT_MOST[option]) if option in _AT_MOST else values.pop(name)
-    if params := {ours: values.pop(name) for name, ours in algorithm.params.items() if name in values}:
+    if params := {ours: fit(values.pop(name)) for name, (ours, fit) in algorithm.params.items() if name in values}:
         options["params"] = {options["algorithm"]: params}
     translation = Translation(options, values.pop("scoreWeight", 0 if algorithm.by_size else None))
     boosted, weight = values.pop("matrixBuilder.boostFields", []), values.pop("matrixBuilder.boostedFieldWeight", 2)

@@ -1,0 +1,110 @@
+"""Whatever happens to clustering, the hits come back."""
+
+import os
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support import shop
+from tests.support.server import Server, wait_for
+
+
+@pytest.fixture(scope="module")
+def server(engine_url, with_faulty_plugin):
+    with Server("--upstream", engine_url, "--queue-size", 1, env=with_faulty_plugin) as server:
+        yield server
+
+
+def topics(server, index, **options):
+    reply = server.request("POST", f"/{index}/_search", {"ext": {"topiclabel": {"timeout_ms": 50_000, **options}}})
+    assert (reply.status, len(reply.json()["hits"]["hits"])) == (200, 10)
+    assert shop.members(reply.json()["ext"]["topiclabel"]) == set(range(100))
+    return reply.json()["ext"]["topiclabel"]
+
+
+def faulty(fault, started=None):
+    return {"algorithm": "faulty", "params": {"fault": fault, "started": started and str(started)}}
+
+
+@pytest.mark.parametrize(
+    ("options", "warning"),
+    [
+        (faulty("raise"), "no luck"),
+        (faulty("exit"), "process died"),
+        (faulty("freeze") | {"timeout_ms": 500}, "within timeout_ms"),
+    ],
+)
+def test_a_failure_is_a_warning_and_the_next_search_works(server, shop_index, options, warning):
+    result = topics(server, shop_index, **options)
+    assert result["partial"]
+    assert warning in result["warnings"][0]
+    assert shop.topics_found(topics(server, shop_index)) == set(shop.TOPICS)
+
+
+def test_a_stalled_labeler_gives_the_default_labels_and_its_worker_is_replaced(server, shop_index):
+    before = server.worker_pids()
+    result = topics(server, shop_index, labeler="stalling", timeout_ms=2000)
+    assert "ran out of time" in result["warnings"][0]
+    assert shop.topics_found(result) == set(shop.TOPICS)
+    wait_for(lambda: server.worker_pids() != before)
+
+
+def test_a_killed_worker_is_replaced(server, shop_index):
+    before = server.worker_pids()
+    os.kill(before[-1], signal.SIGKILL)
+    wait_for(lambda: server.worker_pids() != before)
+    assert not topics(server, shop_index)["warnings"]
+    assert (
+        f"topiclabel_worker_restarts_total {len(before)}.0"
+        in server.request("GET", "/_topiclabel/metrics").data.decode()
+    )
+
+
+def test_overload_sheds_topics_and_never_holds_up_a_plain_search(server, shop_index):
+    worker = server.worker_pids()[-1]
+    os.kill(worker, signal.SIGSTOP)
+    with ThreadPoolExecutor(4) as pool:
+        try:
+            searches = [pool.submit(topics, server, shop_index) for _ in range(4)]
+            wait_for(lambda: sum(search.done() for search in searches) == 2)
+            assert server.request("GET", f"/{shop_index}/_search").status == 200
+            assert server.request("POST", "/_topiclabel/cluster", {"documents": []}).status == 429
+        finally:
+            os.kill(worker, signal.SIGCONT)
+    warnings = sorted(search.result()["warnings"] for search in searches)
+    assert warnings == [[], [], *[["Too many requests are waiting to be clustered."]] * 2]
+
+
+def test_carrot2_searches_survive_too(server, shop_index):
+    worker = server.worker_pids()[-1]
+    body = {"query_hint": "", "field_mapping": {"title": ["_source.title"]}, "create_ungrouped": True}
+    os.kill(worker, signal.SIGSTOP)
+    reply = server.request("POST", f"/{shop_index}/_search_with_clusters", body).json()
+    assert len(reply["hits"]["hits"]) == len(reply["clusters"][0]["documents"]) == 10
+    assert "timeout_ms" in reply["info"]["warnings"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_shutdown_finishes_requests_and_leaves_no_worker(engine_url, shop_index, with_faulty_plugin, tmp_path, stop):
+    with Server("--upstream", engine_url, env=with_faulty_plugin) as server, ThreadPoolExecutor() as pool:
+        search = pool.submit(topics, server, shop_index, **faulty("slow", tmp_path / "started"))
+        wait_for((tmp_path / "started").exists)
+        server.process.send_signal(stop)
+        assert not search.result()["partial"]
+        assert server.process.wait(30) == 0
+        assert "Traceback" not in server.log.read_text()
+        with pytest.raises(ProcessLookupError):
+            os.kill(server.worker_pids()[0], 0)
+
+
+def test_an_engine_that_is_down_is_a_502_and_not_ready():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with Server("--upstream", f"http://127.0.0.1:{closed.getsockname()[1]}") as server:
+            for body in ({}, {"ext": {"topiclabel": {}}}):
+                assert server.request("POST", "/_search", body).json()["status"] == 502
+            assert server.request("GET", "/_topiclabel/ready").status == 503
+            assert server.request("GET", "/_topiclabel/health").status == 200
+            assert "Traceback" not in server.log.read_text()
