@@ -41,27 +41,37 @@ def run_starts(values: NDArray[Any]) -> Mask:
     return starts
 
 
-def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
-    """A read-only sparse matrix of how often each (row, column) occurs, or of the sum of its weights."""
-    keys = rows.astype(np.int64) * shape[1] + columns
+def order_of(keys: Ints) -> Ints:
+    """A stable `argsort` of small non-negative numbers, by way of the much quicker `sort`."""
+    bits = len(keys).bit_length()
+    packed = keys.astype(np.int64) << bits | np.arange(len(keys))
+    packed.sort()
+    return packed & (1 << bits) - 1
+
+
+def count_pairs(rows: Ints, columns: Ints, weights: Floats | None = None) -> tuple[Ints, Ints, Floats]:
+    """The distinct (row, column) pairs in order, with how often each occurs or the sum of its weights."""
+    bits = int(columns.max(initial=0)).bit_length()
+    keys = rows.astype(np.int64, copy=False) << bits | columns
     if weights is None:
         keys.sort()
-        firsts = run_starts(keys).nonzero()[0]
-        sums = np.diff(firsts, append=len(keys))
     else:
-        order = keys.argsort(kind="stable")
-        keys = keys[order]
-        firsts = run_starts(keys).nonzero()[0]
-        sums = np.add.reduceat(weights[order], firsts)
-    keys = keys[firsts]
-    pointers = keys.searchsorted(np.arange(shape[0] + 1) * shape[1])
-    return sparse(sums, keys % max(shape[1], 1), pointers, shape)
+        order = order_of(keys)
+        keys, weights = keys[order], weights[order]
+    is_first = run_starts(keys)
+    keys = keys[is_first]
+    return keys >> bits, keys & (1 << bits) - 1, np.bincount(is_first.cumsum(), weights)[1:].astype(np.float32)
 
 
-def sparse(values: NDArray[Any], columns: Ints, pointers: Ints, shape: tuple[int, int]) -> Sparse:
-    """A read-only float32 matrix from CSR arrays whose columns are sorted within each row."""
-    parts = values.astype(np.float32), columns.astype(np.int32, copy=False), pointers.astype(np.int32, copy=False)
-    matrix = csr_array(parts, shape=shape)
+def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
+    """A read-only sparse matrix of how often each (row, column) occurs, or of the sum of its weights."""
+    return sparse(*count_pairs(rows, columns, weights), shape)
+
+
+def sparse(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Sparse:
+    """A read-only float32 matrix of distinct pairs in order."""
+    pointers = rows.searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
+    matrix = csr_array((values.astype(np.float32, copy=False), columns.astype(np.int32), pointers), shape=shape)
     matrix.has_canonical_format = True
     freeze(matrix)
     return matrix

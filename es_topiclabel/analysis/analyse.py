@@ -22,8 +22,8 @@ from es_topiclabel.sources.records import Record
 def analyse(
     documents: Documents, options: Options, warn: Callable[[str], None], vectorise: Callable[[Corpus], Floats | None]
 ) -> Corpus:
-    field_texts = [list(map(plain_text, fields)) for fields in documents.texts]
-    texts = tuple(map("\n".join, field_texts))
+    columns = [[text and plain_text(text) for text in column] for column in documents.columns]
+    texts = tuple(map("\n".join, zip(*columns, strict=True))) or ("",) * len(documents.records)
     asked = require_language(options.language) if options.language else None
     languages = _languages(documents.records, texts, asked, options.language_field, warn)
     codes = [code for code, _ in Counter(languages).most_common()] or [asked or DEFAULT_LANGUAGE]
@@ -32,7 +32,7 @@ def analyse(
 
     bans = Bans(options.banned_labels)
     dictionaries = {code: Dictionary(code, options, bans.phrases) for code in codes}
-    tokens, vocabulary = tokenise(field_texts, languages, dictionaries)
+    tokens, vocabulary = tokenise(columns, languages, dictionaries)
     reader = Reader(dictionaries, vocabulary.term_of_stem, bans, options.spacy_pipeline)
     query_readings = reader.readings(plain_text(options.query or ""))
     return Corpus(

@@ -19,7 +19,7 @@ class Bans:
         self.patterns = [_compile(pattern) for pattern in patterns]
 
     def match(self, label: str) -> bool:
-        return any(search(label) for search in self.patterns)
+        return bool(self.patterns) and any(search(label) for search in self.patterns)
 
 
 def _is_expression(entry: str) -> bool:

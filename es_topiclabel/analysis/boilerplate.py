@@ -20,18 +20,19 @@ def find_boilerplate(tokens: Tokens, is_content: Mask, is_original: Mask) -> Mas
         return found
     terms = tokens.term[places]
     firsts = run_starts(tokens.segment[places]).nonzero()[0]
-    lengths = np.diff(firsts, append=len(places))
-    rows, fields = tokens.row[places[firsts]], tokens.field[places[firsts]]
+    lengths = np.append(firsts[1:], len(places)) - firsts
+    rows = tokens.row[places[firsts]]
+    opens_field = run_starts(rows) | run_starts(tokens.field[places[firsts]])
 
-    kinds = np.unique(np.add.reduceat(_scrambled(terms), firsts), return_inverse=True)[1]
+    # For each segment, a fingerprint of the words from there to the end of its field.
+    so_far = np.append(np.uint64(0), _scrambled(terms).cumsum())
+    field_ends = np.append(firsts[opens_field], len(places))[opens_field.cumsum()]
+    endings = so_far[field_ends] - so_far[firsts]
+    kinds = np.sort(endings).searchsorted(endings)
+
     carriers = np.bincount(kinds, is_original[rows])[kinds]
     everywhere = np.add.reduceat(np.bincount(terms, is_original[tokens.row[places]])[terms], firsts)
-    opens_field = run_starts(rows) | run_starts(fields)
-    is_formula = (carriers >= FEWEST_CARRIERS) & (carriers * lengths >= CONFINEMENT * everywhere) & ~opens_field
-
-    # A formula is an ending if the next segment that is none opens another field.
-    others = (~is_formula).nonzero()[0]
-    is_ending = is_formula & np.append(opens_field[others], True)[others.searchsorted(np.arange(len(firsts)))]
+    is_ending = (carriers >= FEWEST_CARRIERS) & (carriers * lengths >= CONFINEMENT * everywhere) & ~opens_field
     is_ending &= np.bincount(rows, lengths * ~is_ending)[rows] >= FEWEST_OTHER_WORDS
     found[places] = is_ending.repeat(lengths)
     return found

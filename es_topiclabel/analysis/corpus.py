@@ -13,7 +13,7 @@ from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.words import CONTENT
-from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, entry_rows, read_only, sparse, tally
+from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, count_pairs, read_only, sparse, tally
 from es_topiclabel.sources.records import Record
 
 
@@ -79,19 +79,18 @@ class Corpus:
         boosts = np.array(self._boosts or [1], dtype=np.float32)
         is_content = self.tokens._traits & CONTENT > 0
         is_boilerplate = find_boilerplate(self.tokens, is_content, self.originals == np.arange(len(self)))
-        return read_only((boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate))
+        weights: Floats = (boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate)
+        return read_only(weights)
 
     @cached_property
     def tfidf(self) -> Sparse:
         """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
         kept = self.token_weights > 0
         boosts = self.token_weights[kept] if len(set(self._boosts)) > 1 else None
-        counts = tally(self.tokens.row[kept], self.tokens.term[kept], (len(self), len(self.stems)), boosts)
-        rarity = 1 + np.log((1 + len(self)) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
-        weights = (1 + np.log(counts.data)) * rarity[counts.indices]
-        rows = entry_rows(counts)
-        lengths = np.sqrt(np.bincount(rows, weights * weights, len(self)))
-        return sparse(weights / lengths[rows], counts.indices, counts.indptr, counts.shape)
+        rows, terms, counts = count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
+        weights = (1 + np.log(counts)) * (1 + np.log((1 + len(self)) / (1 + np.bincount(terms)[terms])))
+        lengths = np.sqrt(np.bincount(rows, weights * weights))
+        return sparse(rows, terms, weights / lengths[rows], (len(self), len(self.stems)))
 
     @cached_property
     def vectors(self) -> Floats | None:
@@ -111,8 +110,8 @@ class Corpus:
         is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
         allowed = self.phrases._mostly_has(is_news[self.tokens.term] & (self.token_weights > 0))
         if self._reader.bans.patterns:
-            places = allowed.nonzero()[0].tolist()
-            allowed[places] = [not self._reader.bans.match(self.phrases.text(place)) for place in places]
+            places = allowed.nonzero()[0]
+            allowed[places] = [not self._reader.bans.match(text) for text in self.phrases.texts(places)]
         return read_only(allowed)
 
     def allows(self, label: str) -> bool:
@@ -125,9 +124,12 @@ class Corpus:
 
     def containing(self, texts: Sequence[str]) -> Sparse:
         """Texts × rows: how often each short text occurs in each row, in any word form."""
-        wanted = [self._reader.read(text).terms for text in texts]
-        which, starts = find_runs(self.tokens, len(self.stems), wanted)
-        return tally(which, self.tokens.row[starts], (len(texts), len(self)))
+        return tally(*self._occurrences(texts), (len(texts), len(self)))
+
+    def _occurrences(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        """For each occurrence, which text it is of and its row."""
+        which, starts = find_runs(self.tokens, len(self.stems), [self._reader.read(text).terms for text in texts])
+        return which, self.tokens.row[starts]
 
     def are_noun_phrases(self, texts: Sequence[str]) -> list[bool]:
         """The verdict of the chosen spaCy pipeline, or of the cheap rule. Ask for finalists only."""

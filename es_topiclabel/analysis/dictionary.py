@@ -1,14 +1,12 @@
 """A language's words, as one request's stop words, bans and synonyms change them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from es_topiclabel.analysis.splitting import split
-from es_topiclabel.analysis.words import CLOSES, CONTENT, NOMINAL, NOUN, OPENS, PUNCTUATION, Entry, look_up
+from es_topiclabel.analysis.splitting import GAP, split
+from es_topiclabel.analysis.words import CONTENT, NOMINAL, PLAIN_NOUN, PUNCTUATION, Entry, lexicon
 from es_topiclabel.options import Options
 
 Stems = tuple[str, ...]
-_CUT = "|"
 
 
 class Dictionary:
@@ -16,6 +14,7 @@ class Dictionary:
 
     def __init__(self, language: str, options: Options, banned: Iterable[str]) -> None:
         self.language = language
+        self._look_up = lexicon(language).look_up
         self._synonyms = self._read_synonyms(options.synonyms)
         self._stop_stems = {stem for word in options.stop_words for stem in self._plain_stems(word)}
         self._banned = {self._plain_stems(label) for label in banned} - {()}
@@ -27,15 +26,15 @@ class Dictionary:
         tokens = split(text, self.language)
         return list(self._rewrite(tokens)) if self._phrases else tokens
 
-    def look_up(self, words: Iterable[str]) -> list[Entry]:
+    def look_up(self, words: Collection[str]) -> list[Entry]:
         if self._is_plain:
-            return list(map(look_up, words, repeat(self.language)))
-        return [self._entry(word) for word in words]
+            return self._look_up(words)
+        plain = self._look_up([GAP if " " in word else word for word in words])
+        return [self._changed(word, *entry) for word, entry in zip(words, plain, strict=True)]
 
-    def _entry(self, word: str) -> Entry:
+    def _changed(self, word: str, stem: str, traits: int) -> Entry:
         if " " in word:
-            return self._synonyms.get(self._plain_stems(word), word), CONTENT | OPENS | CLOSES | NOMINAL | NOUN
-        stem, traits = look_up(word, self.language)
+            return self._synonyms.get(self._plain_stems(word), word), PLAIN_NOUN
         if stem in self._stop_stems and not traits & PUNCTUATION:
             return " " + stem, traits & NOMINAL
         if (stem,) in self._banned:
@@ -44,7 +43,7 @@ class Dictionary:
         return self._synonyms.get((stem,), stem) if traits & CONTENT else stem, traits
 
     def _rewrite(self, tokens: list[str]) -> Iterator[str]:
-        stems = [look_up(token, self.language)[0] for token in tokens]
+        stems = [stem for stem, _ in self._look_up(tokens)]
         openers = {phrase[0] for phrase in self._phrases}
         lengths = sorted({len(phrase) for phrase in self._phrases}, reverse=True)
         at = 0
@@ -52,14 +51,14 @@ class Dictionary:
             ahead = (tuple(stems[at : at + length]) for length in lengths)
             phrase = next(filter(self._phrases.__contains__, ahead), ()) if stems[at] in openers else ()
             if phrase:
-                yield _CUT if phrase in self._banned else " ".join(tokens[at : at + len(phrase)])
+                yield GAP if phrase in self._banned else " ".join(tokens[at : at + len(phrase)])
             else:
                 yield tokens[at]
             at += len(phrase) or 1
 
     def _plain_stems(self, text: str) -> Stems:
         """Only words: an entry with punctuation could otherwise swallow the end of a field."""
-        entries = (look_up(word, self.language) for word in split(text, self.language))
+        entries = self._look_up(split(text, self.language))
         return tuple(stem for stem, traits in entries if not traits & PUNCTUATION)
 
     def _read_synonyms(self, lines: Sequence[str]) -> dict[Stems, str]:

@@ -34,7 +34,7 @@ class WordClass:
 @dataclass(frozen=True)
 class Language:
     code: str
-    stem: Callable[[str], str]
+    stem_all: Callable[[list[str]], list[str]]
     stop_words: frozenset[str]
     acronyms: frozenset[str]
     """Capitals that spell a stop word, such as "IT"."""
@@ -66,7 +66,7 @@ def language(code: str) -> Language:
     spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
     return Language(
         code=code,
-        stem=_stemmer(code),
+        stem_all=_stemmer(code),
         stop_words=(spacy_stop_words | listed("stop_words") | {"&"}) - listed("not_stop_words"),
         acronyms=listed("acronyms"),
         connectors=listed("connectors") or None,
@@ -103,10 +103,10 @@ def _spacy_languages() -> Path:
     return Path(str(spec.origin)).parent / "lang"
 
 
-def _stemmer(code: str) -> Callable[[str], str]:
+def _stemmer(code: str) -> Callable[[list[str]], list[str]]:
     try:
         # Without its cache a stemmer keeps no state between calls, so threads can share it.
-        stem: Callable[[str], str] = Stemmer.Stemmer("no" if code == "nb" else code, 0).stemWord
+        stem_all: Callable[[list[str]], list[str]] = Stemmer.Stemmer("no" if code == "nb" else code, 0).stemWords
     except KeyError:
-        return str
-    return stem
+        return list
+    return stem_all

@@ -23,4 +23,4 @@ def plain_text(text: str) -> str:
         text = _ADDRESS.sub("\n", text)
     if not text.isprintable():
         text = _UNPRINTABLE.sub("\n", _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFC", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
-from es_topiclabel.arrays import Ints, ranges, run_starts
+from es_topiclabel.arrays import Ints, order_of, ranges, run_starts
 
 
 class Level(NamedTuple):
@@ -29,7 +29,7 @@ def repeated_runs(tokens: Tokens, term_count: int, longest: int) -> Iterator[Lev
         grows = continues[starts] & repeats[np.minimum(starts + 1, len(tokens) - 1)]
         starts = starts[grows]
         keys = runs[grows].astype(np.int64) * term_count + tokens.term[starts + length - 1]
-        order = keys.argsort()
+        order = order_of(keys)
         runs = run_starts(keys[order]).cumsum()
         counts = np.bincount(runs)[runs]
         kept = counts > 1
@@ -49,7 +49,7 @@ def find_runs(tokens: Tokens, term_count: int, wanted: Sequence[Sequence[int]]) 
     opens = np.zeros(term_count + 1, dtype=bool)
     opens[padded[:, 0]] = True
     places = opens[tokens.term].nonzero()[0]
-    places = places[tokens.term[places].argsort()]
+    places = places[order_of(tokens.term[places])]
     firsts, ends = (tokens.term[places].searchsorted(padded[:, 0] + shift) for shift in (0, 1))
     which, starts = np.arange(len(wanted)).repeat(ends - firsts), places[ranges(firsts, ends - firsts)]
     for offset in range(1, longest):

@@ -1,6 +1,6 @@
 """The candidates for labels: every content word, and every run of words that repeats."""
 
-from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,23 @@ from es_topiclabel.analysis.ngrams import repeated_runs
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.words import CLOSES, CONTENT, FILLER, NOMINAL, NOUN, OPENS
-from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, freeze, read_only, run_starts, sparse, tally
+from es_topiclabel.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Sparse,
+    count_pairs,
+    freeze,
+    order_of,
+    ranges,
+    read_only,
+    run_starts,
+    sparse,
+    tally,
+)
 
 LONGEST_PHRASE = 5
-SPELLING_SAMPLE = 50
+_PREFERRED = 1000.0
 _MODIFIER, _HEAD = CONTENT | NOMINAL, CONTENT | NOUN
 
 
@@ -28,8 +41,8 @@ class Phrases:
         traits = tokens._traits
         self._term_traits = np.zeros(term_count, dtype=np.uint8)
         self._term_traits[tokens.term] = traits
-        singles = (traits & CONTENT).nonzero()[0]
-        singles = singles[tokens.term[singles].argsort()]
+        singles: Ints = (traits & CONTENT > 0).nonzero()[0]
+        singles = singles[order_of(tokens.term[singles])]
         starts, ids, lengths = [singles], [tokens.term[singles]], [np.ones(term_count, dtype=int)]
         # For each length and token, how often the run that starts there occurs.
         self._run_counts = np.zeros((LONGEST_PHRASE + 2, len(tokens) + 1), dtype=np.int32)
@@ -62,11 +75,12 @@ class Phrases:
     @cached_property
     def presence(self) -> Sparse:
         """Documents × phrases: 1 where the phrase occurs."""
-        return sparse(np.ones_like(self.counts.data), self.counts.indices, self.counts.indptr, self.counts.shape)
+        rows, phrases, counts = count_pairs(self._tokens.row[self._starts], self._ids)
+        return sparse(rows, phrases, np.ones_like(counts), (self._row_count, len(self)))
 
     @cached_property
     def document_frequency(self) -> Ints:
-        return read_only(np.bincount(self.counts.indices, minlength=len(self)))
+        return read_only(np.bincount(self.presence.indices, minlength=len(self)))
 
     @cached_property
     def is_noun_phrase(self) -> Mask:
@@ -118,19 +132,35 @@ class Phrases:
         """The tokens at which a phrase starts."""
         return self._starts[self._bounds[phrase] : self._bounds[phrase + 1]]
 
-    def text(self, phrase: int, rows: Ints | None = None) -> str:
-        """The commonest spelling; among `rows` if it occurs there, as "universe" and "university" share a stem."""
-        occurrences = slice(self._bounds[phrase], self._bounds[phrase + 1])
+    def texts(self, phrases: Ints, row_sets: Sequence[Ints] | None = None) -> list[str]:
+        """The commonest spelling of each phrase, which must occur. One call for many is far quicker than many calls.
+
+        With a set of rows for each, the spelling there is preferred: "universe" and "university" share a stem.
+        """
+        if not len(phrases):
+            return []
+        counts, lengths = self.frequency[phrases], self.length[phrases]
+        occurrences, which = ranges(self._bounds[phrases], counts), np.arange(len(phrases)).repeat(counts)
         starts = self._starts[occurrences]
-        merit = self._is_nominal[occurrences].astype(np.int8)
-        if rows is not None:
-            is_member = np.zeros(self._row_count, dtype=np.int8)
-            is_member[rows] = 2
-            merit += is_member[self._tokens.row[starts]]
-        starts = np.sort(starts[merit == merit.max()])[:SPELLING_SAMPLE]
-        spellings = Counter(map(tuple, self._tokens.word[starts[:, None] + np.arange(self.length[phrase])].tolist()))
-        texts = {join([self._words[word] for word in spelling]): count for spelling, count in spellings.items()}
-        return max(texts, key=lambda text: (not text.endswith(("'s", "’s")), texts[text], not text.isupper()))
+        votes = np.where(self._is_nominal[occurrences], _PREFERRED, 1.0)
+        if row_sets is not None:
+            is_member = np.zeros((len(phrases), self._row_count), dtype=bool)
+            is_member[np.arange(len(phrases)).repeat(list(map(len, row_sets))), np.concatenate(row_sets)] = True
+            votes[is_member[which, self._tokens.row[starts]]] *= _PREFERRED**2
+        words = self._tokens.word[starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[which, None] - 1)]
+        order = np.lexsort((*words.T, which))
+        words, which = words[order], which[order]
+        is_new = run_starts(which)
+        is_new[1:] |= (words[1:] != words[:-1]).any(axis=1)
+        spellings = is_new.nonzero()[0]
+        spellings = spellings[np.lexsort((-np.add.reduceat(votes[order], spellings), which[spellings]))]
+        winners = words[spellings[run_starts(which[spellings])]].tolist()
+        spelt = self._words.__getitem__
+        return [join(map(spelt, row[:length])) for row, length in zip(winners, lengths.tolist(), strict=True)]
+
+    def text(self, phrase: int, rows: Ints | None = None) -> str:
+        """`texts` for one phrase."""
+        return self.texts(np.array([phrase]), None if rows is None else [rows])[0]
 
     def _includes(self, terms: tuple[int, ...], frequency: float) -> bool:
         """Whether a run of terms that occurs so often is one of the phrases."""

@@ -27,13 +27,18 @@ class Reader:
     ) -> None:
         self.bans, self.pipeline = bans, pipeline
         self._dictionaries, self._term_of_stem = dictionaries, term_of_stem
+        self._main = next(iter(dictionaries.values()))
         self._readings: dict[str, Reading] = {}
 
     def read(self, text: str) -> Reading:
         """In a mixed list, the reading in the first language that knows the most of its words."""
-        if text not in self._readings:
-            self._readings[text] = min(self.readings(text), key=lambda reading: reading.terms.count(-1))
-        return self._readings[text]
+        reading = self._readings.get(text)
+        if reading is None:
+            reading = self._read(text, self._main)
+            if -1 in reading.terms:
+                reading = min(self.readings(text), key=lambda reading: reading.terms.count(-1))
+            self._readings[text] = reading
+        return reading
 
     def readings(self, text: str) -> list[Reading]:
         return [self._read(text, dictionary) for dictionary in self._dictionaries.values()]

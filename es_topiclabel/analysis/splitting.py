@@ -7,14 +7,24 @@ from importlib.util import find_spec
 from threading import Lock
 
 FIELD_END = "\x00"
+GAP = "|"
 SEGMENTERS = {"zh": "rjieba", "ja": "sudachipy"}
 """Languages without spaces, with the package that the extra of the same name installs."""
 
 # `\w` leaves out the vowel signs of Indic, Arabic and Hebrew script.
-_LETTERS = (
-    r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c]{1,40}+"
+_SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c"
+_LETTER = rf"[\w{_SIGNS}]"
+# Blanking out the punctuation and splitting at spaces is three times as fast as matching the words.
+_PUNCTUATION = re.compile(
+    rf"""[^a-zA-Z0-9\ \x00] (?<!{_LETTER}) (?<![^\S\n])
+    (?! (?<={_LETTER}[-.'’&]) {_LETTER}         # e-mail, Node.js
+      | (?<=[a-zA-Z]\+) \+ | (?<=[a-zA-Z]\+\+)  # C++
+      | (?<=[a-zA-Z]\#)                         # C#
+      | (?<=\.) (?<![^\s\x00]\.) [a-zA-Z]{{2}}  # .NET
+      | (?<=\ &) \                              # Food & Drink
+    )""",
+    re.VERBOSE,
 )
-_TOKEN = re.compile(rf" ?({_LETTERS}(?:[-.'’&]{_LETTERS}){{0,5}}+(?:\+\+|#)?+|\.(?<!\S\.)[A-Za-z]{{2,9}}\b|\S|\n)")
 _UNSPACED = "\u3005\u3040-\u30ff\u3400-\u9fff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]{{1,2000}}")
 _ELISION = re.compile(r"\b((?:[cdjlmnst]|qu|un|(?:d[ae]|ne|su|a)ll)['’])(?=\w)", re.IGNORECASE)
@@ -23,7 +33,7 @@ _CASE_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 
 
 def split(text: str, language: str) -> list[str]:
-    """Words ("C++", "Node.js", "e-mail") and single punctuation marks, in order."""
+    """Words ("C++", "Node.js", "e-mail") in order, with a `GAP` for each punctuation mark."""
     if language in ("fr", "it", "ca"):
         text = _ELISION.sub(lambda elided: elided[1][:-1] + "ʼ ", text)
     elif language == "tr":
@@ -31,7 +41,7 @@ def split(text: str, language: str) -> list[str]:
     elif language in SEGMENTERS:
         segment = _segmenter(language)
         text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(segment(run[0]))} ", text)
-    return _TOKEN.findall(text)
+    return _PUNCTUATION.sub(f" {GAP} ", text).split()
 
 
 def join(words: Iterable[str]) -> str:

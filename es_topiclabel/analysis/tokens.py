@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
 
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.splitting import FIELD_END
-from es_topiclabel.analysis.words import PUNCTUATION, Entry
+from es_topiclabel.analysis.words import CAPITAL, PUNCTUATION, Entry
 from es_topiclabel.arrays import Ints, Mask, freeze
 
 
@@ -35,7 +36,13 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.term)
 
-    def _where(self, kept: Mask, new_rows: Ints | None = None) -> Self:
+    @property
+    def is_capitalised(self) -> Mask:
+        """Whether a content word has a capital letter."""
+        return self._traits & CAPITAL > 0
+
+    def _where(self, is_kept: Mask, new_rows: Ints | None = None) -> Self:
+        kept = is_kept.nonzero()[0]
         rows = self.row[kept] if new_rows is None else new_rows[self.row[kept]]
         return type(self)(
             self.term[kept], self.word[kept], rows, self.field[kept], self.segment[kept], self._traits[kept]
@@ -49,32 +56,32 @@ class Vocabulary:
 
 
 def tokenise(
-    texts: Sequence[Sequence[str]], languages: Sequence[str], dictionaries: Mapping[str, Dictionary]
+    columns: Sequence[Sequence[str]], languages: Sequence[str], dictionaries: Mapping[str, Dictionary]
 ) -> tuple[Tokens, Vocabulary]:
-    """Split each language's text in one call, and look up each distinct word once."""
-    field_count = max(len(texts[0]) if texts else 0, 1)
+    """Split each language's text in one call, and look up each distinct word once. `columns` has one list a field."""
+    field_count = max(len(columns), 1)
     words: list[str] = []
     entries: list[Entry] = []
     word_ids, rows, fields = [], [], []
     for code, dictionary in dictionaries.items():
         own_rows = [row for row, language in enumerate(languages) if language == code]
-        tokens = dictionary.split(FIELD_END.join([text for row in own_rows for text in texts[row]]))
+        tokens = dictionary.split(f" {FIELD_END} ".join([column[row] for row in own_rows for column in columns]))
         field_end = len(words)
         numbers = defaultdict(count(field_end + 1).__next__, {FIELD_END: field_end})
-        ids = np.fromiter(map(numbers.__getitem__, [*tokens, FIELD_END]), np.int32, len(tokens) + 1)
+        ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp, len(tokens))
         words += numbers
         entries += dictionary.look_up(numbers)
-        places, field = np.divmod((ids == field_end).cumsum(dtype=np.int32), field_count)
+        places, field = np.divmod((ids == field_end).cumsum(), field_count)
         word_ids.append(ids)
-        rows.append(np.array([*own_rows, 0, 0], dtype=np.int32)[places])
+        rows.append(np.array(own_rows, dtype=np.intp)[places])
         fields.append(field)
 
-    stems, word_traits = zip(*entries, strict=True)
-    terms: dict[str, int] = defaultdict(count().__next__)
-    word_terms = np.fromiter(map(terms.__getitem__, stems), np.int32, len(stems))
+    terms: defaultdict[str, int] = defaultdict(count().__next__)
+    word_terms = np.fromiter(map(terms.__getitem__, map(itemgetter(0), entries)), np.intp, len(entries))
+    terms.default_factory = None
     word = np.concatenate(word_ids)
-    traits = np.array(word_traits, dtype=np.uint8)[word]
+    traits = np.frombuffer(bytes(map(itemgetter(1), entries)), np.uint8)[word]
     is_punctuation = traits == PUNCTUATION
-    segments = is_punctuation.cumsum(dtype=np.int32)
+    segments = is_punctuation.cumsum()
     stream = Tokens(word_terms[word], word, np.concatenate(rows), np.concatenate(fields), segments, traits)
-    return stream._where(~is_punctuation), Vocabulary(tuple(words), dict(terms))
+    return stream._where(~is_punctuation), Vocabulary(tuple(words), terms)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from es_topiclabel.arrays import Floats, Ints, entry_rows, sum_rows
+from es_topiclabel.arrays import Floats, Ints, count_pairs, sum_rows
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
 from es_topiclabel.options import PHRASE_MEASURES, Options
@@ -21,12 +21,15 @@ class PhraseMeasures:
     """For each cluster."""
 
     def of_labels(self) -> list[dict[str, float | None]]:
-        shown = self.values.T.round(6).astype(object)
-        shown[np.isnan(self.values.T)] = None
+        shown = self.values.T.round(6)
+        if np.isnan(shown).any():
+            shown = np.where(np.isnan(shown), np.array(None), shown)
         return [dict(zip(NAMES, row, strict=True)) for row in shown.tolist()]
 
     def means(self) -> dict[str, float]:
-        return {name: mean(row) for name, row in zip(NAMES, self.values, strict=True)} | {"ndcg": mean(self.ndcg)}
+        is_defined = ~np.isnan(self.values)
+        means = ratio(self.values.sum(axis=1, where=is_defined), is_defined.sum(axis=1))
+        return dict(zip(NAMES, means.tolist(), strict=True), ndcg=mean(self.ndcg))
 
 
 def phrase_measures(siblings: Siblings, synonymy: Synonymy, options: Options) -> PhraseMeasures:
@@ -67,8 +70,8 @@ class _Labels:
         self.owners = np.arange(len(siblings)).repeat(self.counts)
         self.is_other = self.owners[:, None] != np.arange(len(siblings))
 
-        occurrences = self.corpus.containing(self.texts)
-        which, memberships = entry_rows(occurrences), siblings.membership[occurrences.indices]
+        which, rows, frequency = count_pairs(*self.corpus._occurrences(self.texts))
+        memberships = siblings.membership[rows]
         entries, clusters = memberships.nonzero()
         cells = which[entries] * len(siblings) + clusters
         is_shared = memberships[entries, self.owners[which[entries]]]
@@ -77,12 +80,12 @@ class _Labels:
         self.df = np.bincount(cells, minlength=self.is_other.size).reshape(shape)
         self.shared = np.bincount(cells[is_shared], minlength=self.is_other.size).reshape(shape)
         self.own_df = self.df[~self.is_other]
-        self.frequency = np.bincount(which, occurrences.data, len(self.texts))
+        self.frequency = np.bincount(which, frequency, len(self.texts))
 
     def comprehensibility(self, ideal: float, spread: float) -> Floats:
         words = np.array([len(terms) for terms in self.terms])
         fit = np.where(words > 1, np.exp(-((words - ideal) ** 2) / (2 * spread**2)), 0.5)
-        return fit * np.array(self.corpus.are_noun_phrases(self.texts), dtype=bool)
+        return np.where(self.corpus.are_noun_phrases(self.texts), fit, 0.0)
 
     def coverage(self) -> Floats:
         df = sum_rows(self.corpus.phrases.presence, self.siblings.row_sets)
@@ -111,7 +114,7 @@ class _Labels:
         phrases = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)
         is_label = np.zeros((len(numbers), len(self.siblings)), dtype=bool)
         is_label[phrases, self.owners] = True
-        return 1 - self._mean_over_others(is_label[phrases]) / is_label.sum(axis=0)[self.owners]
+        return 1 - ratio(self._mean_over_others(is_label[phrases]), is_label.sum(axis=0)[self.owners])
 
     def _mean_over_others(self, by_cluster: Floats) -> Floats:
         return ratio((by_cluster * self.is_other).sum(axis=1), len(self.siblings) - 1)

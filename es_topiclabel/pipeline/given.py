@@ -61,7 +61,7 @@ def _groups(clusters: Any, row_of: Mapping[int, int], parent: set[int] | None, p
 def _rows(documents: Any, row_of: Mapping[int, int], name: str) -> set[int]:
     if not isinstance(documents, Iterable) or not (members := list(documents)):
         raise InputError(f"Cluster {name} needs 'documents', a list of positions.")
-    positions = [member.get("position") if isinstance(member, Mapping) else member for member in members]
+    positions: list[Any] = [member.get("position") if isinstance(member, Mapping) else member for member in members]
     for position in positions:
         if not isinstance(position, int | np.integer) or position not in row_of:
             raise InputError(f"Cluster {name} names document {position!r}; positions run from 0 to {len(row_of) - 1}.")
@@ -70,7 +70,7 @@ def _rows(documents: Any, row_of: Mapping[int, int], name: str) -> set[int]:
 
 def _labels(labels: Any, name: str) -> list[Label]:
     listed = labels if isinstance(labels, list | tuple) else [labels]
-    texts = [label.get("text") if isinstance(label, Mapping) else label for label in listed]
+    texts: list[Any] = [label.get("text") if isinstance(label, Mapping) else label for label in listed]
     if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
         raise InputError(f"Cluster {name} needs 'labels', a list of texts.")
     return [Label(text) for text in texts]

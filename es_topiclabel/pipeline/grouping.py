@@ -45,7 +45,7 @@ def with_leftovers(corpus: Corpus, groups: Sequence[Group]) -> list[Group]:
     grown = []
     for at, group in enumerate(groups):
         rows = np.append(group.rows, left[homes == at])
-        strengths = np.append(strengths_of(group), likeness[homes == at, at])
+        strengths = np.append(strengths_of(group), likeness[homes == at, at].clip(0, 1))
         grown.append(replace(group, rows=np.sort(rows), strengths=strengths[rows.argsort()]))
     return grown
 

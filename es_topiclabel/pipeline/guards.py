@@ -62,14 +62,15 @@ def _checked_group(group: Group, row_count: int) -> Group:
     strengths = np.ones(len(rows)) if group.strengths is None else np.asarray(group.strengths, dtype=float)
     if strengths.shape != rows.shape or not math.isfinite(strengths.sum()):
         raise ValueError("a group needs one finite strength for each row")
-    if (rows[1:] <= rows[:-1]).any():
+    if np.count_nonzero(rows[1:] <= rows[:-1]):
         rows, firsts = np.unique(rows, return_index=True)
         strengths = strengths[firsts]
     if len(rows) and not 0 <= rows[0] <= rows[-1] < row_count:
         raise ValueError(f"a group has rows outside the corpus of {row_count}")
     labels = [_checked_label(label) for label in _listed(group.labels, Label)]
     score = None if group.score is None else figure(group.score)
-    return Group(rows.astype(int, copy=False), labels, strengths, score, checked_groups(group.children, row_count))
+    children = checked_groups(group.children, row_count) if group.children else ()
+    return Group(rows.astype(int, copy=False), labels, np.minimum(np.maximum(strengths, 0), 1), score, children)
 
 
 def _checked_label(label: Label) -> Label:

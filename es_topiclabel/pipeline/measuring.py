@@ -1,7 +1,7 @@
 """Attaches the standard measures, and those of the chosen plugins, to a labeled tree."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.errors import PluginError
@@ -61,7 +61,8 @@ def _attach(phrases: PhraseMeasures, prefix: str, measured: Measured) -> None:
         cluster = f"{prefix}{number}"
         measured.clusters[cluster] = {"ndcg": figure(ndcg)}
         measured.labels[cluster] = tuple(
-            replace(label, measures={**label.measures, **next(standard)}) for label in measured.labels[cluster]
+            Label(label.text, label.score, {**label.measures, **next(standard)}, label.origin)
+            for label in measured.labels[cluster]
         )
 
 

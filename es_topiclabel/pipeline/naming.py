@@ -16,7 +16,7 @@ DEFAULT_LABELER = "auto"
 def name_groups(
     corpus: Corpus, groups: Sequence[Group], labeler: str | None, request: Request, *, are_children: bool = False
 ) -> list[Group]:
-    """The same trees with labels, which may be none. Without a `labeler`, groups keep the labels that they came with."""
+    """The same trees with labels, which may be none. Without a `labeler`, groups keep those that they came with."""
     if not groups:
         return []
     request.check_time()

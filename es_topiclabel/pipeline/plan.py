@@ -14,6 +14,7 @@ from es_topiclabel.pipeline.naming import DEFAULT_LABELER
 from es_topiclabel.plugin.methods import Clusterer, Embedder, Labeler, Measure, Method
 from es_topiclabel.plugin.request import NO_EMBEDDER, Request
 from es_topiclabel.registry import Registry
+from es_topiclabel.wordnet import open_wordnet
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ def make_plan(options: Options, registry: Registry) -> Plan:
         require_language(options.language)
     if options.spacy_pipeline:
         pipeline_judge(options.spacy_pipeline)
+    if options.wordnet:
+        open_wordnet(options.wordnet)
     Bans(options.banned_labels)
     return plan
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import sum_rows
+from es_topiclabel.arrays import Ints, sum_rows
 from es_topiclabel.pipeline.grouping import strengths_of
 from es_topiclabel.pipeline.guards import DIGITS
 from es_topiclabel.pipeline.measuring import Measured
@@ -21,7 +21,7 @@ class Report:
     corpus: Corpus
     records: Sequence[Record]
     """In the order of the input."""
-    positions: Sequence[int]
+    positions: Ints
     """Of each row."""
     measured: Measured
 
@@ -29,16 +29,18 @@ class Report:
         return tuple(self._cluster(group, f"{prefix}{number}") for number, group in enumerate(groups, 1))
 
     def _cluster(self, group: Group, cluster: str) -> Cluster:
-        records = self.records
-        strengths = strengths_of(group).clip(0, 1).round(3).tolist()
-        members = sorted(zip(map(self.positions.__getitem__, group.rows.tolist()), strengths, strict=True))
+        positions = self.positions[group.rows]
+        order = positions.argsort()
+        places, strengths = positions[order].tolist(), strengths_of(group)[order].round(3).tolist()
+        records = [self.records[at] for at in places]
+        ids, indices = [record.id for record in records], [record.index for record in records]
         return Cluster(
             id=cluster,
             labels=self.measured.labels[cluster],
-            documents=tuple([Member(at, records[at].id, records[at].index, strength) for at, strength in members]),
+            documents=tuple(map(Member, places, ids, indices, strengths)),
             score=self._cohesion(group) if group.score is None else group.score,
             measures=self.measured.clusters.get(cluster, {}),
-            filter=hit_filter(records[at] for at, _ in members),
+            filter=hit_filter(records),
             clusters=self.clusters(group.children, f"{cluster}."),
         )
 
@@ -48,5 +50,7 @@ class Report:
 
 
 def unassigned(records: Sequence[Record], clusters: Sequence[Cluster]) -> tuple[Member, ...]:
-    assigned = {member.position for cluster in clusters for member in cluster.documents}
-    return tuple([Member(at, record.id, record.index) for at, record in enumerate(records) if at not in assigned])
+    left = set(range(len(records))).difference(
+        [member.position for cluster in clusters for member in cluster.documents]
+    )
+    return tuple([Member(at, records[at].id, records[at].index) for at in sorted(left)])

@@ -118,7 +118,7 @@ def _result(
         if (named := _attempt(corpus, groups, labeler, request)) is not None:
             other = measure_groups(corpus, named, request)
             compare[labeler] = Labeling(other.labels, other.overall)
-    clusters = Report(corpus, records, documents.positions, measured).clusters(groups)
+    clusters = Report(corpus, records, np.array(documents.positions), measured).clusters(groups)
     return Result(
         clusters=clusters,
         unassigned=unassigned(records, clusters),

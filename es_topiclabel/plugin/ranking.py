@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, top
 from es_topiclabel.plugin.methods import Group
@@ -19,12 +21,12 @@ def best_labels(
     """
     eligible = corpus.may_label & corpus.phrases.is_noun_phrase if noun_phrases else corpus.may_label
     is_tagged = noun_phrases and corpus._reader.pipeline is not None
+    wanted = count * FINALISTS_PER_LABEL if is_tagged else count
+    chosen = [top(row, wanted).tolist() for row in scores * eligible[: scores.shape[1]]]
+    row_sets = [group.rows for group, own in zip(groups, chosen, strict=True) for _ in own]
+    texts = iter(corpus.phrases.texts(np.array([phrase for own in chosen for phrase in own]), row_sets))
     finalists = [
-        [
-            Label(corpus.phrases.text(phrase, group.rows), float(row[phrase]))
-            for phrase in top(row, count * FINALISTS_PER_LABEL if is_tagged else count).tolist()
-        ]
-        for group, row in zip(groups, scores * eligible[: scores.shape[1]], strict=True)
+        [Label(next(texts), float(row[phrase])) for phrase in own] for row, own in zip(scores, chosen, strict=True)
     ]
     if not is_tagged:
         return finalists

@@ -1,17 +1,19 @@
 """One request's options, its chosen methods, its warnings and its clock."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from es_topiclabel.arrays import Floats
 from es_topiclabel.deadline import Deadline
 from es_topiclabel.options import Options
-from es_topiclabel.plugin.methods import Clusterer, Embedder, Labeler
+from es_topiclabel.plugin.methods import Clusterer, Embedder, Labeler, Method
 
 if TYPE_CHECKING:
     from es_topiclabel.registry import Registry
 
 NO_EMBEDDER = "none"
+Kind = TypeVar("Kind", bound=Method)
 
 
 class Request:
@@ -32,7 +34,7 @@ class Request:
         """The labeler of that name. The user's parameters for it win over those given here."""
         return self._method(Labeler, name, params)
 
-    @property
+    @cached_property
     def embedder(self) -> Embedder | None:
         """The embedder that gave the corpus its vectors; `None` with `vector_field` or `embedder="none"`."""
         if self.options.vector_field or self.options.embedder == NO_EMBEDDER:
@@ -55,7 +57,7 @@ class Request:
         """Call this in long loops: it ends the work once `timeout_ms` is spent."""
         self._deadline.check()
 
-    def _method(self, kind: type[Any], name: str, params: Mapping[str, Any]) -> Any:
+    def _method(self, kind: type[Kind], name: str, params: Mapping[str, Any]) -> Kind:
         method = self._registry.find(kind, name)
         own = {key: value for key, value in self._params.get(name, {}).items() if key in method.model_fields}
         return method.parse({**params, **own}, f"parameter of {name}")

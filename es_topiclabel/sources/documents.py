@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from es_topiclabel import limits
 from es_topiclabel.options import Options
 from es_topiclabel.sources.fields import prose_fields, resolve_field
@@ -16,8 +18,8 @@ class Documents:
     records: list[Record]
     positions: list[int]
     boosts: dict[str, float]
-    texts: list[tuple[str, ...]]
-    """For each record, the text of each field; a line break parts the elements of an array."""
+    columns: list[list[str]]
+    """For each field, each record's text; a line break parts the elements of an array."""
 
 
 def read_documents(records: Sequence[Record], options: Options, warn: Callable[[str], None]) -> Documents:
@@ -28,9 +30,15 @@ def read_documents(records: Sequence[Record], options: Options, warn: Callable[[
         boosts = dict.fromkeys(prose_fields(records, {options.group_by, options.language_field}), 1.0)
         if records and not boosts:
             warn("No field with text was found. Name one with the option 'fields'.")
-    texts = _within_limits([tuple([_text(record, field) for field in boosts]) for record in records], warn)
-    positions = sorted(range(len(records)), key=lambda at: (texts[at], records[at].id or "", records[at].index or ""))
-    return Documents([records[at] for at in positions], positions, boosts, [texts[at] for at in positions])
+    columns = _within_limits([_column(records, field) for field in boosts], warn)
+    keys = list(map("\x00".join, zip(*columns, [f"{record.id} {record.index}" for record in records], strict=True)))
+    positions = sorted(range(len(records)), key=keys.__getitem__)
+    ordered = [[column[at] for at in positions] for column in columns]
+    return Documents([records[at] for at in positions], positions, boosts, ordered)
+
+
+def _column(records: Sequence[Record], field: str) -> list[str]:
+    return [text if type(text := record.source.get(field)) is str else _text(record, field) for record in records]
 
 
 def _text(record: Record, field: str) -> str:
@@ -38,15 +46,16 @@ def _text(record: Record, field: str) -> str:
     return "\n".join([str(value) for value in record.values(field) if value == value])
 
 
-def _within_limits(texts: list[tuple[str, ...]], warn: Callable[[str], None]) -> list[tuple[str, ...]]:
-    lengths = [sum(map(len, fields)) for fields in texts]
+def _within_limits(columns: list[list[str]], warn: Callable[[str], None]) -> list[list[str]]:
+    lengths = np.array([list(map(len, column)) for column in columns]).sum(axis=0)
     allowed = limits.MAX_DOCUMENT_CHARACTERS
-    if sum(min(length, allowed) for length in lengths) > limits.MAX_TOTAL_CHARACTERS:
-        allowed = limits.MAX_TOTAL_CHARACTERS // len(texts)
-    if too_long := sum(length > allowed for length in lengths):
-        warn(f"The text of {too_long:,} of {len(texts):,} documents was cut to {allowed:,} characters.")
-        return [_cut(fields, allowed) for fields in texts]
-    return texts
+    if np.minimum(lengths, allowed).sum() > limits.MAX_TOTAL_CHARACTERS:
+        allowed = limits.MAX_TOTAL_CHARACTERS // len(lengths)
+    if too_long := np.count_nonzero(lengths > allowed):
+        warn(f"The text of {too_long:,} of {len(lengths):,} documents was cut to {allowed:,} characters.")
+        cut = [_cut(fields, allowed) for fields in zip(*columns, strict=True)]
+        return [list(column) for column in zip(*cut, strict=True)]
+    return columns
 
 
 def _cut(fields: tuple[str, ...], allowed: int) -> tuple[str, ...]:

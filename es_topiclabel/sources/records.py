@@ -1,8 +1,9 @@
 """Strings, dicts and engine hits, seen alike: an identity, and values found by path."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from es_topiclabel import limits
 from es_topiclabel.errors import InputError
@@ -12,20 +13,24 @@ ID_KEYS = ("_id", "id", "ID", "Id")
 STRING_FIELD = "text"
 
 
-class Record(NamedTuple):
-    """One input document. `content` is the dict as given, or for an engine hit the whole hit."""
+@dataclass(slots=True)
+class Record:
+    """One input document."""
 
     content: Mapping[str, Any]
-    is_hit: bool = False
+    """The dict as given; for an engine hit, the whole hit."""
+    source: Mapping[str, Any]
+    """The same dict; for an engine hit, its `_source`."""
     id: str | None = None
-    index: str | None = None  # type: ignore[assignment]
+    is_hit: bool = False
+    index: str | None = None
     routing: str | None = None
 
     def values(self, path: str) -> list[Any]:
         """The scalars at a dotted path. A hit is searched in `_source`, then `fields`, then `highlight`."""
-        sections = self.sections()
-        if sections and type(value := sections[0].get(path)) is str:
+        if type(value := self.source.get(path)) is str:
             return [value]
+        sections = self.sections()
         if self.is_hit and path.partition(".")[0] in self.content:
             sections.append(self.content)
         for section in sections:
@@ -60,14 +65,22 @@ def as_records(documents: Iterable[Any]) -> list[Record]:
 
 
 def _as_record(document: object, position: int) -> Record:
-    if document is None or isinstance(document, str):
-        return Record({STRING_FIELD: document})
-    if not isinstance(document, dict | Mapping):
-        raise InputError(f"Document {position} is of type {type(document).__name__}; give a string, a dict or a hit.")
-    identity = _text(next((document[key] for key in ID_KEYS if key in document), None))
+    if type(document) is not dict:
+        if document is None or isinstance(document, str):
+            document = {STRING_FIELD: document}
+        elif not isinstance(document, Mapping):
+            raise InputError(
+                f"Document {position} is of type {type(document).__name__}; give a string, a dict or a hit."
+            )
+    identity = None
+    for key in ID_KEYS:
+        if key in document:
+            identity = _text(document[key])
+            break
     if "_source" in document or "_index" in document or ("_id" in document and _has_sections(document)):
-        return Record(document, True, identity, _text(document.get("_index")), _text(document.get("_routing")))
-    return Record(document, False, identity)
+        source = given if isinstance(given := document.get("_source"), Mapping) else {}
+        return Record(document, source, identity, True, _text(document.get("_index")), _text(document.get("_routing")))
+    return Record(document, document, identity)
 
 
 def _has_sections(document: Mapping[str, Any]) -> bool:

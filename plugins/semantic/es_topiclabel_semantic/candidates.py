@@ -1,47 +1,39 @@
-"""How well each phrase would name each group."""
+"""How well each phrase would name each group, going by the words alone."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from es_topiclabel.plugin import Floats, Ints, Mask, sum_rows, unit_rows
-from es_topiclabel_semantic.space import Space
+from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, sum_rows
 
+# A phrase's merit is a weighted sum of signs. docs/auto.md tells how the weights were set.
+RECALL = 2.5
+"""Of the log of the share of the group that has the phrase."""
+PRECISION = 2.0
+"""Of the log of the share of its documents that are in the group."""
+FAMILY_RECALL = 5.0
+"""Of the log of the share of the group that has a relative of one of its words: "astronomer" for "astronomy"."""
+COMPOUND = 5.0
+"""For several words, unless they are a mere special case of one of them."""
+CAPITALISED = 3.0
+WORDY = -1.0
+"""For each word after the second."""
+PADDED = -4.0
+"""For a filler word that the others mostly do without: "cricket news", but not "New York"."""
+FRAGMENT = -8.0
+UNFIT = -40.0
+"""For no noun phrase, or only filler: a last resort."""
 
-class Weights(NamedTuple):
-    """A phrase's merit is the weighted sum of these signs. docs/auto.md tells how the weights were set."""
-
-    recall: float = 2.5
-    """Log of the share of the group that has the phrase."""
-    precision: float = 2.0
-    """Log of the share of its documents that are in the group."""
-    family_recall: float = 5.0
-    """Log of the share of the group that has a relative of its commonest word."""
-    meaning: float = 7.0
-    """Cosine with the group's centre."""
-    contrast: float = 8.0
-    """Cosine with what sets the group apart from the list."""
-    compound: float = 5.0
-    """It has several words, and is no mere special case of its commonest word."""
-    capitalised: float = 3.0
-    wordy: float = -1.0
-    """For each word after the second."""
-    padded: float = -4.0
-    """It adds a filler word to a word that mostly does without."""
-    fragment: float = -8.0
-    unfit: float = -40.0
-    """No noun phrase, or only filler: a last resort."""
-
-
-WEIGHTS = Weights()
+FAMILY_LETTERS = 5
 GENERAL_SHARE = 0.33
-"""A phrase in less than this share of its commonest word's documents is a special case: "cricket club" of "cricket"."""
+"""A phrase in less than this share of its commonest word's documents is a special case: "cricket club"."""
+FIXED_SHARE = 0.7
 FRAGMENT_BELOW = 0.3
 
 
 class Candidates(NamedTuple):
-    """One entry for each phrase that occurs in a group and may be a label, in the order of the groups."""
+    """One entry for each phrase that occurs in a group and may be a label."""
 
     group: Ints
     phrase: Ints
@@ -50,44 +42,59 @@ class Candidates(NamedTuple):
     """How many of the group's documents have the phrase."""
     fit: Floats
     """The F1 of the phrase's documents against the group."""
-    is_fit: Mask
-    own_terms: Ints
-    """Its terms apart from stop words and the query, repeated to fill a row."""
 
 
-def rate(space: Space, groups: Sequence[Ints]) -> Candidates:
-    corpus, phrases, weights = space.corpus, space.corpus.phrases, WEIGHTS
-    sets = [*groups, space.distinct]
-    counts = sum_rows(phrases.presence, sets)
-    group, phrase = ((counts[:-1] > 0) & corpus.may_label).nonzero()
-    inside, overall = counts[group, phrase], counts[-1, phrase]
-    size = np.array([len(rows) for rows in groups])[group]
+class Forms:
+    """What can be said of each phrase as a name before any group is known."""
 
-    forms = space.forms
-    terms = forms.own_terms[:, phrase]
-    family_inside = sum_rows(space.has_family, groups)[group, space.terms.families[terms]].max(axis=0)
-    is_compound = (forms.word_count[phrase] > 1) & (inside >= GENERAL_SHARE * counts[group, terms].max(axis=0))
-    form_merit = (
-        weights.capitalised * forms.capitalised
-        + weights.wordy * np.maximum(forms.word_count - 2, 0)
-        + weights.padded * forms.is_padded
-        + weights.fragment * (phrases.completeness < FRAGMENT_BELOW)
-        + weights.unfit * ~forms.is_fit
-    )
+    def __init__(self, corpus: Corpus) -> None:
+        phrases, tokens = corpus.phrases, corpus.tokens
+        terms = np.ascontiguousarray(phrases.padded_terms.T)
+        is_telling = corpus.may_label[terms]
+        self.terms: Ints = np.where(is_telling, terms, (terms * is_telling).max(axis=0))
+        """Word places × phrases. Stop words and query words are replaced by another of the phrase's terms."""
+        self.is_own: Mask = is_telling & (np.arange(len(terms))[:, None] < phrases.length)
+        """The places that were not replaced or padded."""
+        self.word_count: Ints = self.is_own.sum(axis=0)
+
+        is_filler = phrases.is_filler[self.terms]
+        self.is_fit: Mask = corpus.may_label & phrases.is_noun_phrase & ~is_filler.all(axis=0)
+        """A noun phrase that says something beyond the query."""
+        rarest = np.where(is_filler, len(tokens), phrases.frequency[self.terms]).min(axis=0)
+        capitals = (np.bincount(tokens.term, tokens.is_capitalised, len(phrases)) + 0.5) / (phrases.frequency + 1)
+        self.merit: Floats = (
+            CAPITALISED * (capitals[self.terms] * self.is_own).sum(axis=0) / np.maximum(self.word_count, 1)
+            + WORDY * np.maximum(self.word_count - 2, 0)
+            + PADDED * (is_filler.any(axis=0) & (phrases.frequency < FIXED_SHARE * rarest))
+            + FRAGMENT * (phrases.completeness < FRAGMENT_BELOW)
+            + UNFIT * ~self.is_fit
+        )
+
+
+def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints) -> Candidates:
+    counts = sum_rows(corpus.phrases.presence, [*groups, all_rows])
+    cells = ((counts[:-1] > 0) & corpus.may_label).ravel().nonzero()[0]
+    group, phrase = np.divmod(cells, counts.shape[1])
+    inside, overall, size = counts.take(cells), counts[-1][phrase], np.array(list(map(len, groups)))[group]
+
+    # The cell of each word of a phrase, in the row of its group.
+    row_starts, terms = cells - phrase, forms.terms.take(phrase, axis=1)
+    family, is_word = _families(corpus), phrase < len(corpus.stems)
+    by_family = np.bincount(row_starts[is_word] + family[phrase[is_word]], inside[is_word], counts.size)
+    family_inside = np.minimum(by_family[row_starts + family[terms]].max(axis=0), size)
+    is_general = inside >= GENERAL_SHARE * counts.take(row_starts + terms).max(axis=0)
     merit = (
-        form_merit[phrase]
-        + weights.recall * np.log((inside + 0.3) / size)
-        + weights.precision * np.log((inside + 0.3) / (overall + 1))
-        + weights.family_recall * np.log(family_inside / size + 0.01)
-        + weights.compound * is_compound
+        forms.merit[phrase]
+        + RECALL * np.log((inside + 0.3) / size)
+        + PRECISION * np.log((inside + 0.3) / (overall + 1))
+        + FAMILY_RECALL * np.log(family_inside / size + 0.01)
+        + COMPOUND * (is_general & (forms.word_count[phrase] > 1))
     )
-    if space.knows_words:
-        closeness = space.term_vectors @ directions(space.static_vectors, sets).T
-        merit += (closeness[terms, group] * forms.is_own[:, phrase]).sum(axis=0) / space.phrase_lengths[phrase]
-    return Candidates(group, phrase, merit, inside, 2 * inside / (size + overall), forms.is_fit[phrase], terms.T)
+    return Candidates(group, phrase, merit, inside, 2 * inside / (size + overall))
 
 
-def directions(vectors: Floats, sets: Sequence[Ints]) -> Floats:
-    """For each set but the last, which is the whole list, the vector that a good name points along."""
-    centres = np.array([vectors[rows].sum(axis=0) / max(len(rows), 1) for rows in sets], dtype=np.float32)
-    return WEIGHTS.meaning * unit_rows(centres[:-1]) + WEIGHTS.contrast * unit_rows(centres[:-1] - centres[-1])
+def _families(corpus: Corpus) -> Ints:
+    """One number for the terms that begin alike, which a stemmer keeps apart."""
+    letters = np.array(corpus.stems, dtype=f"U{FAMILY_LETTERS}").view(np.uint32).reshape(-1, FAMILY_LETTERS)
+    keys = letters @ 6007 ** np.arange(FAMILY_LETTERS)
+    return np.sort(keys).searchsorted(keys)

@@ -1,82 +1,101 @@
-"""Picks each group's names with its siblings in view."""
+"""Picks each group's names from its best candidates, with their meaning and the siblings in view."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from es_topiclabel.plugin import Ints, Label, Request, unit_rows
-from es_topiclabel_semantic.candidates import Candidates, directions, rate
-from es_topiclabel_semantic.space import Space
+from es_topiclabel.plugin import Floats, Ints, Label, Request, unit_rows
+from es_topiclabel_semantic.candidates import FRAGMENT, Candidates, Forms, rate
+from es_topiclabel_semantic.space import Space, membership
+from es_topiclabel_semantic.static import static_vectors
 
-FINALISTS_PER_LABEL = 5
+MEANING = 7.0
+"""The merit of the cosine with the group's centre."""
+CONTRAST = 8.0
+"""And of that with what sets the group apart from the list."""
+MODEL_SAY = 1.0
 SYNONYM_LIKENESS = 0.8
-MODEL_SAY = 1.5
+FINALISTS = 12
 
 
 class Choice:
-    """Entries of `candidates`: each group's name, if it has one, and its runners-up, best first."""
+    def __init__(self, space: Space, forms: Forms, groups: Sequence[Ints], request: Request) -> None:
+        self._space, self._forms, self._groups, self._request = space, forms, groups, request
+        self._count = request.options.labels_per_cluster
+        self.finalists = _best_of_each_group(rate(space.corpus, forms, groups, space.distinct), FINALISTS + self._count)
+        self._terms = forms.terms.T[self.finalists.phrase]
+        self._vectors = self._static_vectors() if space.knows_words else None
+        self._ranking = (-self.finalists.merit - self._further_merit()).argsort(kind="stable")
+        self.names = self._distinct_names()
+        """For each group that can be named, its entry of `finalists`."""
 
-    def __init__(self, space: Space, groups: Sequence[Ints], request: Request) -> None:
-        self._space, self._groups, self._count = space, groups, request.options.labels_per_cluster
-        self.candidates = found = rate(space, groups)
-        order = np.lexsort((-found.merit, found.group))
-        bounds = found.group.searchsorted(np.arange(len(groups) + 1))
-        depth = FINALISTS_PER_LABEL * max(self._count, 3)
-        finalists = order[np.arange(len(order)) - bounds[found.group] < depth]
-        merit = found.merit[finalists] + self._second_opinions(finalists, request)
-        finalists = finalists[(-merit).argsort(kind="stable")]
+    def labels(self, wanted: Sequence[int]) -> list[list[Label]]:
+        """For each of these groups its name, then phrases that add other words to it."""
+        found, terms = self.finalists, self._terms.tolist()
+        chosen = {group: [self.names[group]] for group in wanted if group in self.names}
+        said = {group: set(terms[name]) for group, name in self.names.items()}
+        names = set(map(frozenset, said.values()))
+        sound = self._ranking[(self._forms.is_fit[found.phrase] & (found.inside > 1))[self._ranking]]
+        for entry, group in zip(sound.tolist(), found.group[sound].tolist(), strict=True):
+            has_room = group in chosen and len(chosen[group]) < self._count
+            if has_room and said[group].isdisjoint(terms[entry]) and frozenset(terms[entry]) not in names:
+                chosen[group].append(entry)
+                said[group].update(terms[entry])
+        texts = iter(self._texts([entry for entries in chosen.values() for entry in entries]))
+        fits = np.minimum(found.fit, 1).tolist()
+        return [
+            [Label(next(texts), score) for score in accumulate((fits[entry] for entry in chosen.get(group, ())), min)]
+            for group in wanted
+        ]
 
-        self._finalists: list[list[int]] = [[] for _ in groups]
-        self._meanings = dict(zip(finalists.tolist(), _meanings(space, found, finalists), strict=True))
-        self.names: list[int | None] = [None] * len(groups)
-        self._taken: dict[frozenset[int], int] = {}
-        for entry, group in zip(finalists.tolist(), found.group[finalists].tolist(), strict=True):
-            self._finalists[group].append(entry)
-            if self.names[group] is None and self._is_free(entry):
-                self.names[group] = self._taken[self._meanings[entry]] = entry
+    def _distinct_names(self) -> dict[int, int]:
+        """The best claim is served first; no group takes a name that means the same as a sibling's."""
+        names: dict[int, int] = {}
+        taken: set[frozenset[int]] = set()
+        is_synonym = np.zeros(len(self._ranking), dtype=bool)
+        for entry, group in zip(self._ranking.tolist(), self.finalists.group[self._ranking].tolist(), strict=True):
+            if group in names or is_synonym[entry] or (terms := frozenset(self._terms[entry].tolist())) in taken:
+                continue
+            names[group] = entry
+            taken.add(terms)
+            if self._vectors is not None:
+                is_synonym |= self._vectors @ self._vectors[entry] > SYNONYM_LIKENESS
+        return names
 
-    def labels(self, group: int) -> list[Label]:
-        """The name, then phrases that add other words to it."""
-        found, name = self.candidates, self.names[group]
-        if name is None:
-            return []
-        chosen, said = [name], set(self._meanings[name])
-        for entry in self._finalists[group]:
-            meaning = self._meanings[entry]
-            is_news = said.isdisjoint(meaning) and meaning not in self._taken
-            if len(chosen) < self._count and is_news and found.is_fit[entry] and found.inside[entry] > 1:
-                chosen.append(entry)
-                said |= meaning
-        scores = np.minimum.accumulate(found.fit[chosen].clip(0, 1)).tolist()
-        return [Label(self._text(entry), score) for entry, score in zip(chosen, scores, strict=True)]
+    def _further_merit(self) -> Floats:
+        """The say of the static vectors, and of the slower judges that the request chose."""
+        space, merit = self._space, np.zeros(len(self._terms))
+        if self._vectors is not None:
+            merit += self._closeness(self._vectors, static_vectors(space.corpus).documents)
+        has_tagger = self._request.options.spacy_pipeline is not None
+        if len(merit) and (has_tagger or space.has_model):
+            texts = self._texts(list(range(len(merit))))
+            if has_tagger:
+                merit += FRAGMENT * ~np.array(space.corpus.are_noun_phrases(texts))
+            if space.has_model and space.vectors is not None and (vectors := self._request.embed(texts)) is not None:
+                merit += MODEL_SAY * self._closeness(vectors, space.vectors)
+        return merit
 
-    def _is_free(self, entry: int) -> bool:
-        """No sibling has this name, or one that means the same."""
-        if self._meanings[entry] in self._taken:
-            return False
-        if not self._space.knows_words or not self._taken:
-            return True
-        vectors = self._space.phrase_vectors(self.candidates.phrase[[entry, *self._taken.values()]])
-        return bool((vectors[1:] @ vectors[0]).max() < SYNONYM_LIKENESS)
+    def _closeness(self, phrases: Floats, documents: Floats) -> Floats:
+        members = membership([*self._groups, self._space.distinct], len(documents))
+        centres = members.T @ documents / np.maximum(members.sum(axis=0), 1)[:, None]
+        wanted = MEANING * unit_rows(centres[:-1]) + CONTRAST * unit_rows(centres[:-1] - centres[-1])
+        closeness: Floats = (phrases @ wanted.T)[np.arange(len(phrases)), self.finalists.group]
+        return closeness
 
-    def _second_opinions(self, finalists: Ints, request: Request) -> np.ndarray:
-        """What the slower judges that the request chose, a spaCy pipeline or a sentence model, add to the merit."""
-        space, extra = self._space, np.zeros(len(finalists))
-        if not len(finalists) or not (request.options.spacy_pipeline or space.has_model):
-            return extra
-        texts = [self._text(entry) for entry in finalists.tolist()]
-        if request.options.spacy_pipeline:
-            extra -= 10 * ~np.array(space.corpus.are_noun_phrases(texts))
-        if space.has_model and space.vectors is not None and (vectors := request.embed(texts)) is not None:
-            wanted = directions(space.vectors, [*self._groups, space.distinct])
-            extra += MODEL_SAY * (vectors * wanted[self.candidates.group[finalists]]).sum(axis=1)
-        return extra
+    def _static_vectors(self) -> Floats:
+        phrases = self.finalists.phrase
+        terms = self._terms[self._forms.is_own.T[phrases]]
+        bounds = np.append(0, self._forms.word_count[phrases].cumsum())
+        return static_vectors(self._space.corpus).of_term_lists(terms, np.ones(len(terms), dtype=np.float32), bounds)
 
-    def _text(self, entry: int) -> str:
-        return self._space.corpus.phrases.text(
-            self.candidates.phrase[entry], self._groups[self.candidates.group[entry]]
-        )
+    def _texts(self, entries: list[int]) -> list[str]:
+        row_sets = [self._groups[group] for group in self.finalists.group[entries].tolist()]
+        return self._space.corpus.phrases.texts(self.finalists.phrase[entries], row_sets)
 
 
-def _meanings(space: Space, found: Candidates, entries: Ints) -> list[frozenset[int]]:
-    return list(map(frozenset, found.own_terms[entries].tolist()))
+def _best_of_each_group(found: Candidates, count: int) -> Candidates:
+    order = (1000 * found.group - found.merit).argsort(kind="stable")
+    best = order[np.arange(len(order)) - found.group.searchsorted(found.group) < count]
+    return Candidates._make(column[best] for column in found)

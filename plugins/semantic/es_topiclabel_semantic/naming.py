@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request
+from es_topiclabel_semantic.candidates import Forms
 from es_topiclabel_semantic.choice import Choice
 from es_topiclabel_semantic.space import Space
 
@@ -18,8 +19,9 @@ class AutoLabeler(Labeler):
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
         space = Space(corpus, request)
-        choice = Choice(space, [np.unique(space.originals[group.rows]) for group in groups], request)
-        named = [replace(group, labels=choice.labels(at)) for at, group in enumerate(groups)]
+        choice = Choice(space, Forms(corpus), [np.unique(space.originals[group.rows]) for group in groups], request)
+        labelings = choice.labels(range(len(groups)))
+        named = [replace(group, labels=labels) for group, labels in zip(groups, labelings, strict=True)]
         return weighed_against_taxonomy(corpus, named, request)
 
     def check(self, request: Request) -> None:

@@ -1,125 +1,86 @@
 """Documents as points: their words and their meaning side by side."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from es_topiclabel.plugin import Corpus, Floats, Ints, Request, sum_rows, tally, unit_rows
-from es_topiclabel_semantic.forms import Forms
+from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, Request, Sparse, sum_rows
 from es_topiclabel_semantic.minilm import ENGLISH_MODEL, MiniLm
-from es_topiclabel_semantic.static import StaticEmbedder, document_vectors, sum_pieces
-from es_topiclabel_semantic.terms import Terms
+from es_topiclabel_semantic.static import StaticEmbedder, static_vectors
 
 # The share of meaning in the likeness of two documents; the rest is the words that they share.
 STATIC_SHARE = 0.4
 MODEL_SHARE = 0.7
 STORED_SHARE = 0.85
-FILLER_WEIGHT = 0.3
 
 
 class Space:
     def __init__(self, corpus: Corpus, request: Request) -> None:
-        self.corpus, self.terms = corpus, Terms(corpus)
-        embedder = request.embedder
-        is_english = corpus.language == "en"
-        # In other languages English word pieces still match related spellings; an English sentence model only misleads.
+        self.corpus = corpus
+        embedder, is_english = request.embedder, corpus.language == "en"
+        # In other languages English word pieces still match related spellings; an English sentence model misleads.
         is_foreign = isinstance(embedder, MiniLm) and embedder.model == ENGLISH_MODEL and not is_english
-        self.is_static = isinstance(embedder, StaticEmbedder) or is_foreign
-        self.has_model = embedder is not None and not self.is_static
+        is_static = isinstance(embedder, StaticEmbedder) or is_foreign
+        self.has_model = embedder is not None and not is_static
         self.knows_words = embedder is not None and is_english
         """Whether the static vectors tell what the list's words mean."""
-
-        self.vectors = self.static_vectors if self.is_static else corpus.vectors
+        self.vectors = static_vectors(corpus).documents if is_static else corpus.vectors
         self.is_stored = embedder is None and self.vectors is not None
-        self.share = STATIC_SHARE if self.is_static else STORED_SHARE if self.is_stored else MODEL_SHARE
+        self._share = STATIC_SHARE if is_static else STORED_SHARE if self.is_stored else MODEL_SHARE
         self.originals = np.arange(len(corpus)) if self.is_stored else corpus.originals
         self.distinct = (corpus.has_text & (self.originals == np.arange(len(corpus)))).nonzero()[0]
         """The rows that have text and are no copy."""
 
-    @cached_property
-    def term_vectors(self) -> Floats:
-        return sum_pieces(self.terms.spellings)
-
-    @cached_property
-    def forms(self) -> Forms:
-        return Forms(self.corpus, self.terms)
-
-    @cached_property
-    def has_family(self) -> csr_array:
-        tfidf = self.corpus.tfidf
-        rows = np.arange(tfidf.shape[0]).repeat(np.diff(tfidf.indptr))
-        return tally(rows, self.terms.families[tfidf.indices], tfidf.shape).sign()
-
-    @cached_property
-    def phrase_lengths(self) -> Floats:
-        count = len(self.term_vectors)
-        sums = self._phrase_sums(np.arange(count, len(self.corpus.phrases)))
-        return np.sqrt(np.concatenate([np.einsum("ij,ij->i", part, part) for part in (self.term_vectors, sums)])) + 1e-9
-
-    def phrase_vectors(self, phrases: Ints) -> Floats:
-        return self._phrase_sums(phrases) / self.phrase_lengths[phrases, None]
-
-    def _phrase_sums(self, phrases: Ints) -> Floats:
-        return np.einsum(
-            "wp,wpd->pd",
-            self.forms.is_own[:, phrases].astype(np.float32),
-            self.term_vectors[self.forms.own_terms[:, phrases]],
-        )
-
-    def shared_names(self, rows: Ints) -> Floats:
-        has = self.corpus.phrases.presence[rows]
-        return has[:, (self.forms.is_fit & (has.sum(axis=0) > 1)).nonzero()[0]].toarray()
-
-    @cached_property
-    def static_vectors(self) -> Floats:
-        vectors = unit_rows(document_vectors(self.corpus, self.term_vectors))
-        if len(set(self.corpus.languages)) > 1:
-            # A language is no topic.
-            languages, overall = np.array(self.corpus.languages), vectors.mean(axis=0)
-            for language in np.unique(languages):
-                vectors[languages == language] += overall - vectors[languages == language].mean(axis=0)
-        return vectors
-
-    @cached_property
-    def words(self) -> csr_array:
-        """TF-IDF with filler words turned down."""
-        tfidf = self.corpus.tfidf
-        weights = tfidf.data * np.where(self.corpus.phrases.is_filler, FILLER_WEIGHT, 1)[tfidf.indices]
-        rows = np.arange(tfidf.shape[0]).repeat(np.diff(tfidf.indptr))
-        weights /= np.sqrt(np.bincount(rows, weights * weights))[rows]
-        return csr_array((weights.astype(np.float32), tfidf.indices, tfidf.indptr), shape=tfidf.shape)
-
     def likeness(self, rows: Ints) -> Floats:
         """The cosines of these rows, seen from their own centre: what all hits of a search share is no topic."""
-        words = self.words if len(rows) == len(self.corpus) else self.words[rows]
-        by_words = _centred((words @ words.T).toarray())
+        words = shared_columns(self.corpus.tfidf, rows)
+        by_words = words @ words.T
+        np.fill_diagonal(by_words, 1)
         if self.vectors is None:
-            return by_words
+            return _centred(by_words)
         vectors = self.vectors[rows]
-        return (1 - self.share) * by_words + self.share * _centred(vectors @ vectors.T)
+        return (1 - self._share) * _centred(by_words) + self._share * _centred(vectors @ vectors.T)
 
     def affinity(self, groups: Sequence[Ints]) -> Floats:
         """Rows × groups: how much liker a row is to a group's other members than to all other rows."""
-        sets = [*groups, self.distinct]
-        members = np.zeros((len(self.corpus), len(sets)), dtype=np.float32)
-        for column, rows in enumerate(sets):
-            members[rows, column] = 1
-        sums: Floats = self.words @ sum_rows(self.words, sets).T.astype(np.float32) - members
+        sets, tfidf = [*groups, self.distinct], self.corpus.tfidf
+        members = membership(sets, len(self.corpus))
+        sums: Floats = tfidf @ sum_rows(tfidf, sets).T.astype(np.float32, order="C") - members
         if (vectors := self.vectors) is not None:
-            own = np.einsum("ij,ij->i", vectors, vectors)[:, None] * members
-            sums = (1 - self.share) * sums + self.share * (vectors @ (vectors.T @ members) - own)
+            own = members * vectors.any(axis=1, keepdims=True)
+            sums = (1 - self._share) * sums + self._share * (vectors @ (members.T @ vectors).T - own)
         means = sums / np.maximum(members.sum(axis=0) - members, 1)
-        return means[:, :-1] - means[:, -1:]
+        excess: Floats = means[:, :-1] - means[:, -1:]
+        return excess
 
 
-def _centred(products: Floats) -> Floats:
-    means = products.mean(axis=0)
-    return as_cosines(products - means - means[:, None] + means.mean())
+def membership(sets: Sequence[Ints], row_count: int) -> Floats:
+    members = np.zeros((row_count, len(sets)), dtype=np.float32)
+    members[np.concatenate(sets), np.arange(len(sets)).repeat(list(map(len, sets)))] = 1
+    return members
+
+
+def shared_columns(matrix: Sparse, rows: Ints, wanted: Mask | bool = True) -> Floats:
+    """These rows as a dense array, with only the wanted columns that two or more of them use."""
+    places = np.full(matrix.shape[0], -1)
+    places[rows] = np.arange(len(rows))
+    places = places.repeat(matrix.indptr[1:] - matrix.indptr[:-1])
+    is_shared = (np.bincount(matrix.indices, places >= 0, matrix.shape[1]) > 1) & wanted
+    entries = (is_shared[matrix.indices] & (places >= 0)).nonzero()[0]
+    dense = np.zeros((len(rows), np.count_nonzero(is_shared)), dtype=np.float32)
+    dense[places[entries], is_shared.cumsum()[matrix.indices[entries]] - 1] = matrix.data[entries]
+    return dense
 
 
 def as_cosines(products: Floats) -> Floats:
-    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-6))
-    cosines: Floats = products / lengths / lengths[:, None]
-    return cosines
+    scale = np.maximum(products.diagonal(), 1e-6) ** -0.5
+    products *= scale
+    products *= scale[:, None]
+    return products
+
+
+def _centred(products: Floats) -> Floats:
+    means = products.sum(axis=0) / len(products)
+    products -= means
+    products -= (means - means.sum() / len(means))[:, None]
+    return as_cosines(products)

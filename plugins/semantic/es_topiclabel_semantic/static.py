@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from es_topiclabel.plugin import Corpus, Embedder, Floats
-from es_topiclabel_semantic.terms import Terms
+from es_topiclabel.plugin import Corpus, Embedder, Floats, Ints, unit_rows
 
 SEPARATOR = "|"
 
@@ -20,30 +21,74 @@ class StaticEmbedder(Embedder):
     name = "static"
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        return sum_pieces([text.replace(SEPARATOR, " ").strip() or "." for text in texts])
+        pieces, bounds = _pieces([text.replace(SEPARATOR, " ").strip() or "." for text in texts])
+        return _sum_pieces(pieces, np.ones(len(pieces), dtype=np.float32), bounds)
 
     def embed_corpus(self, corpus: Corpus) -> Floats:
-        return document_vectors(corpus, sum_pieces(Terms(corpus).spellings))
+        return static_vectors(corpus).documents
 
 
-def document_vectors(corpus: Corpus, term_vectors: Floats) -> Floats:
-    """The sum of each document's terms. A vector's length already says how telling a word is, so IDF is undone."""
-    tfidf = corpus.tfidf
-    rarity = 1 + np.log((1 + len(corpus)) / (1 + np.bincount(tfidf.indices, minlength=tfidf.shape[1])))
-    vectors: Floats = tfidf @ (term_vectors / rarity[:, None].astype(np.float32))
-    return vectors
+class StaticVectors:
+    """The vectors of a corpus's documents and phrases, from the pieces of each term's commonest spelling."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        tfidf = corpus.tfidf
+        frequency = np.bincount(tfidf.indices, minlength=tfidf.shape[1])
+        used = frequency.nonzero()[0]
+        self._pieces, bounds = _pieces(_spellings(corpus, used))
+        self._starts, self._counts = np.zeros((2, len(frequency)), dtype=np.intp)
+        self._starts[used], self._counts[used] = bounds[:-1], bounds[1:] - bounds[:-1]
+        # A vector's length already says how telling a word is, so the IDF is taken out again.
+        rarity = (1 + np.log((1 + len(corpus)) / (1 + frequency))).astype(np.float32)
+        self.documents = self.of_term_lists(tfidf.indices, tfidf.data / rarity[tfidf.indices], tfidf.indptr)
+        if len(set(corpus.languages)) > 1:
+            self.documents = _without_languages(self.documents, np.array(corpus.languages))
+
+    def of_term_lists(self, terms: Ints, weights: Floats, bounds: Ints) -> Floats:
+        """A unit vector for each stretch of `terms` between two bounds."""
+        counts = self._counts[terms]
+        ends = np.append(0, counts.cumsum())
+        pieces = self._pieces[(self._starts[terms] - ends[:-1]).repeat(counts) + np.arange(ends[-1])]
+        return unit_rows(_sum_pieces(pieces, weights.repeat(counts), ends[bounds]))
 
 
-def sum_pieces(texts: Sequence[str]) -> Floats:
-    """All texts go through the tokenizer as one string, which halves its time."""
-    tokenizer, table, separator = _model()
-    joined = "".join([f"{text} {SEPARATOR} " for text in texts]).rstrip()
+_of_live_corpora: WeakKeyDictionary[Corpus, StaticVectors] = WeakKeyDictionary()
+
+
+def static_vectors(corpus: Corpus) -> StaticVectors:
+    if corpus not in _of_live_corpora:
+        _of_live_corpora[corpus] = StaticVectors(corpus)
+    return _of_live_corpora[corpus]
+
+
+def _spellings(corpus: Corpus, terms: Ints) -> list[str]:
+    tokens, word_count = corpus.tokens, len(corpus.words)
+    commonest = np.zeros(len(corpus.stems), dtype=np.int64)
+    np.maximum.at(commonest, tokens.term, np.bincount(tokens.word)[tokens.word] * word_count + tokens.word)
+    return list(map(corpus.words.__getitem__, (commonest[terms] % word_count).tolist()))
+
+
+def _without_languages(vectors: Floats, languages: NDArray[np.str_]) -> Floats:
+    """A language is no topic, so each is moved to the common centre."""
+    moved, centre = vectors.copy(), vectors.mean(axis=0)
+    for language in np.unique(languages):
+        moved[languages == language] += centre - vectors[languages == language].mean(axis=0)
+    return unit_rows(moved * vectors.any(axis=1, keepdims=True))
+
+
+def _pieces(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """The pieces of all texts, and their bounds. One string goes through the tokenizer faster than a batch."""
+    tokenizer, _, separator = _model()
+    joined = f" {SEPARATOR} ".join([*texts, ""]).rstrip().replace("’", "'")
     pieces = np.from_dlpack(tokenizer.encode(joined, add_special_tokens=False).ids_dlpack)
     is_end = pieces == separator
-    bounds = np.append(0, is_end.nonzero()[0] - np.arange(len(texts)))
-    counts = csr_array((np.ones(bounds[-1], np.float32), pieces[~is_end], bounds), shape=(len(texts), len(table)))
-    vectors: Floats = counts @ table
-    return vectors
+    return pieces[~is_end].astype(np.int32), np.append(0, is_end.nonzero()[0] - np.arange(len(texts)))
+
+
+def _sum_pieces(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
+    table = _model()[1]
+    sums: Floats = csr_array((weights, pieces, bounds.astype(np.int32)), shape=(len(bounds) - 1, len(table))) @ table
+    return sums
 
 
 @cache
