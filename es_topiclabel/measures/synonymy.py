@@ -5,21 +5,26 @@ from itertools import combinations
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.plugin.request import Request
+from es_topiclabel.wordnet import open_wordnet
 
 
 class Synonymy:
-    """Equal stems, into which the user's lists are already folded, and an embedder that can tell."""
+    """Equal stems, into which the user's lists are already folded; WordNet; and an embedder that can tell."""
 
     def __init__(self, corpus: Corpus, labels: Sequence[str], request: Request) -> None:
         self._corpus = corpus
         self._alike: set[frozenset[str]] = set()
         embedder = request.embedder
         if labels and embedder and embedder.synonym_likeness:
-            texts = sorted({*labels, *(word for label in labels for word in self._words(label))})
+            texts = self._texts(labels)
             vectors = request.embed(texts)
             assert vectors is not None
             pairs = zip(*(vectors @ vectors.T >= embedder.synonym_likeness).nonzero(), strict=True)
             self._alike = {frozenset((texts[one], texts[other])) for one, other in pairs}
+        self._senses: dict[str, frozenset[object]] = {}
+        if request.options.wordnet:
+            wordnet = open_wordnet(request.options.wordnet)
+            self._senses = {text: wordnet.senses(text) for text in self._texts(labels)}
 
     def share_of_other_labels(self, labels: Sequence[str]) -> list[float]:
         """For each label of a cluster, the share of the others that are its synonyms."""
@@ -38,7 +43,14 @@ class Synonymy:
 
     def _same(self, one: tuple[str, object], other: tuple[str, object]) -> bool:
         """Each is a text with its stems."""
-        return one[1] == other[1] or (bool(self._alike) and frozenset((one[0], other[0])) in self._alike)
+        return (
+            one[1] == other[1]
+            or (bool(self._alike) and frozenset((one[0], other[0])) in self._alike)
+            or (bool(self._senses) and not self._senses[one[0]].isdisjoint(self._senses[other[0]]))
+        )
+
+    def _texts(self, labels: Sequence[str]) -> list[str]:
+        return sorted({*labels, *(word for label in labels for word in self._words(label))})
 
     def _words(self, label: str) -> list[str]:
         return [word.lower() for word in self._corpus._reader.read(label).words]

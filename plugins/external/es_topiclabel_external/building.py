@@ -76,7 +76,9 @@ def _from_names(known: Mapping[Path, Entry], documents: list[Entry], settings: S
         accuracy=None,
         held_out=0,
         built_with=_built_with(analysed, settings),
-        _knowledge=Knowledge(np.arange(len(paths)), analysed.vocabulary, profiles.of_names(*analysed[1:3]), None),
+        _knowledge=Knowledge(
+            np.arange(len(paths)), analysed.vocabulary, profiles.of_names(analysed.words, analysed.vectors), None
+        ),
     )
 
 

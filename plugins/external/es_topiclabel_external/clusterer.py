@@ -6,11 +6,11 @@ from es_topiclabel.plugin import Clusterer, Corpus, Group, Ints, OptionError, Re
 from es_topiclabel_external.cache import taxonomy_of
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.by_documents import ByDocuments
-from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, in_company
+from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, POOR_FIT, in_company
 
 LEAST_SHARE = 0.03
 """Fewer of a list's documents than this are what misclassification alone gives a category."""
-LEAST_LIKENESS = 0.1
+LEAST_DOCUMENT_FAMILIARITY = 0.45
 LEAST_FIT = 0.6
 
 
@@ -31,6 +31,8 @@ class ByCategory(Clusterer):
             raise OptionError(f"The algorithm {self.name!r} needs a taxonomy built from documents, not from names.")
         voters = voters_of(corpus, taxonomy, request)
         assert isinstance(voters, ByDocuments)
+        if self.only_if_fitting and voters.whole.fit < POOR_FIT:
+            return []
         rows = corpus.has_text.nonzero()[0]
         groups = _classify(voters, rows, request.options.max_clusters)
         votes = zip(groups, voters.votes([group.rows for group in groups]) if groups else (), strict=True)
@@ -42,12 +44,11 @@ class ByCategory(Clusterer):
 
 def _classify(voters: ByDocuments, rows: Ints, max_clusters: int | None) -> list[Group]:
     """The list votes on which categories it holds; each document then chooses among those."""
-    categories, whole = voters.contenders(rows), np.array([len(rows)])
-    shares = in_company(voters.probabilities[np.ix_(rows, categories)], whole).mean(axis=0)
+    categories, shares = voters.whole.categories, voters.whole.shares
     ranked = (-shares).argsort(kind="stable")[:max_clusters]
     categories = categories[ranked[shares[ranked] >= min(LEAST_SHARE, shares.max() / 4)]]
-    opinions = in_company(voters.probabilities[np.ix_(rows, categories)], whole)
+    opinions = in_company(voters.probabilities[np.ix_(rows, categories)], np.array([len(rows)]))
     homes = opinions.argmax(axis=1)
-    homes[voters.likeness[rows, categories[homes]] < LEAST_LIKENESS] = -1
+    homes[voters.familiarity(rows, categories[homes]) < LEAST_DOCUMENT_FAMILIARITY] = -1
     groups = [Group(rows[homes == at], strengths=opinions[homes == at, at]) for at in np.unique(homes[homes >= 0])]
     return sorted(groups, key=lambda group: -len(group.rows))

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints, Sparse
+
+MAX_DENSE_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -41,14 +44,19 @@ class Linear:
 
     def of_words(self, words: Sparse, terms: Ints) -> Floats:
         """The weights are sparse, and end with an empty row for unknown words."""
-        own = self.weights[terms]
-        assert isinstance(own, Sparse)
-        scores: Floats = words @ own.toarray() + self.bias
+        rows: Sparse = self.weights
+        scores: Floats = words @ (rows[terms].toarray() if self._table is None else self._table[terms]) + self.bias
         return scores
 
     def of_vectors(self, vectors: Floats) -> Floats:
         scores: Floats = vectors @ self.weights + self.bias
         return scores
+
+    @cached_property
+    def _table(self) -> Floats | None:
+        """Dense rows are quicker to pick."""
+        rows: Sparse = self.weights
+        return rows.toarray() if rows.shape[0] * rows.shape[1] <= MAX_DENSE_CELLS else None
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def _shrinkage_nb(words: Sparse, choices: Ints) -> Fitted:
         explained[0] = (own[seen.col] - seen.data).clip(0) / (own.sum() - seen.sum(axis=1)[seen.row]).clip(1e-9)
         mixture = np.ones(3) / 3
         for _ in range(SHRINKAGE_ROUNDS):
-            mixture = mixture * (explained @ (seen.data / (mixture @ explained))) + 1e-3
+            mixture = mixture * (explained @ (seen.data / (mixture @ explained))) + 1
             mixture /= mixture.sum()
         weights.append(np.log(mixture @ parts))
     return np.array(weights), np.zeros(len(weights))

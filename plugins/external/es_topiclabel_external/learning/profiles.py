@@ -8,8 +8,8 @@ from sklearn.preprocessing import normalize
 from es_topiclabel.plugin import Floats, Ints, Sparse, tally, unit_rows
 from es_topiclabel_external.knowledge import Linear, Profiles
 
-DESCRIPTION_WEIGHT = 0.4
-"""Beside the name's 1: the name is what the reader will see."""
+DESCRIPTION_WEIGHT = 0.25
+"""In a concept's vector, beside the name's 1: the name is what the reader will see."""
 PRIOR_PAIRS = 10
 """A category with few pairs of documents is taken to be as cohesive as the others."""
 LEAST_COHESION = 0.005
@@ -27,19 +27,20 @@ def of_documents(words: Sparse, vectors: Floats | None, categories: Ints) -> Pro
     if vectors is None:
         return Profiles(by_words, None, cohesion)
     # What all categories share says nothing about any.
-    middle = means(vectors, categories).mean(axis=0)
-    centroids = means(vectors - middle, categories)
-    weights = centroids.T / _cohesion(vectors - middle, centroids, categories)
-    return Profiles(by_words, _linear(weights, -middle @ weights), cohesion)
+    shared = unit_rows(means(vectors, categories).mean(axis=0, keepdims=True))
+    distinct = vectors - vectors @ shared.T @ shared
+    centroids = means(distinct, categories)
+    scales = _cohesion(distinct, centroids, categories)
+    # A vague category lies near the middle. Scaled by its own cohesion it would seem to know every stranger.
+    return Profiles(by_words, _linear(centroids.T / scales.clip(np.median(scales))), cohesion)
 
 
 def of_names(words: Sparse, vectors: Floats | None) -> Profiles:
     """Unit vectors. The first half of the rows are the names, the second half their descriptions."""
     count = words.shape[0] // 2
-    by_words = _linear(Sparse(normalize(words[:count] + DESCRIPTION_WEIGHT * words[count:]).T))
-    by_vectors = (
-        None if vectors is None else _linear(unit_rows(vectors[:count] + DESCRIPTION_WEIGHT * vectors[count:]).T)
-    )
+    by_words = _linear(Sparse(normalize(words[:count] + words[count:]).T))
+    mixed = None if vectors is None else unit_rows(vectors[:count] + DESCRIPTION_WEIGHT * vectors[count:])
+    by_vectors = None if mixed is None else _linear(mixed.T)
     return Profiles(by_words, by_vectors, np.zeros(count, dtype=np.float32))
 
 
@@ -58,5 +59,5 @@ def _cohesion(matrix: Any, centroids: Any, categories: Ints) -> Floats:
     return cohesion.astype(np.float32)
 
 
-def _linear(weights: Any, bias: Floats | None = None) -> Linear:
-    return Linear(weights.astype(np.float32), (np.zeros(weights.shape[1]) if bias is None else bias).astype(np.float32))
+def _linear(weights: Any) -> Linear:
+    return Linear(weights.astype(np.float32), np.zeros(weights.shape[1], dtype=np.float32))

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
-from es_topiclabel.plugin import Floats, Ints, Label, Request, Sparse, top, unit_rows
+from es_topiclabel.plugin import Floats, Ints, Label, Request, unit_rows
 from es_topiclabel_external.knowledge import Features, Profiles, softmax
 from es_topiclabel_external.voting.vote import Match, Vote, group_means, in_company
 
 SHORTLIST = 4
 CONTRAST = 0.5
 """How much of the whole list's centroid is taken off each document: a name should say what sets a group apart."""
-SHARPNESS = 20
+HEAD_START = 0.05
+"""Of the centroid's nearest name, in cosine. Near-synonyms then do not split the vote; a second topic does."""
+SHARPNESS = 10
 """Turns a document's cosines into probabilities. Without documents there is nothing to calibrate it on."""
 USUAL_VECTOR_COSINE, USUAL_WORD_COSINE = 0.55, 0.2
 """Between a group and a name that suits it."""
@@ -35,11 +38,12 @@ class ByNames:
 
     def votes(self, row_sets: Sequence[Ints]) -> list[Vote]:
         cosines = self._directions(row_sets) @ self._names
-        shortlists = [top(row + 2, SHORTLIST) for row in cosines]
+        shortlists = [_highest(row, SHORTLIST) for row in cosines]
         ballots = [
             self._documents[rows] @ self._names[:, best] for rows, best in zip(row_sets, shortlists, strict=True)
         ]
-        scores = np.concatenate([ballot.toarray() if isinstance(ballot, Sparse) else ballot for ballot in ballots])
+        scores = np.concatenate([ballot.toarray() if issparse(ballot) else ballot for ballot in ballots])
+        scores[:, 0] += HEAD_START
         sizes = np.array([len(rows) for rows in row_sets])
         shares = group_means(in_company(softmax(SHARPNESS * scores), sizes), sizes)
         return [
@@ -49,7 +53,7 @@ class ByNames:
 
     def merits(self, contests: Sequence[tuple[Ints, Match, Label]], request: Request) -> list[float]:
         """What each name is worth on the scale of `auto`'s phrases: its rival's score, scaled by their nearness."""
-        if isinstance(self._documents, Sparse) or not contests:
+        if issparse(self._documents) or not contests:
             return [found.confidence * found.vote.fit / 2 for _, found, _ in contests]
         row_sets, matches, rivals = zip(*contests, strict=True)
         vectors = request.embed([*(one.concept.name.lower() for one in matches), *(one.text.lower() for one in rivals)])
@@ -61,3 +65,12 @@ class ByNames:
 
     def _directions(self, row_sets: Sequence[Ints]) -> Floats:
         return unit_rows(np.array([self._documents[rows].sum(axis=0) for rows in row_sets]))
+
+
+def _highest(cosines: Floats, count: int) -> Ints:
+    """A few passes of `argmax` beat a partition of tens of thousands of names."""
+    remaining, places = cosines.copy(), []
+    for _ in range(min(count, len(cosines))):
+        places.append(remaining.argmax())
+        remaining[places[-1]] = -np.inf
+    return np.array(places)

@@ -10,6 +10,7 @@ from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
 VOTING_ROUNDS = 10
 LEAST_FAMILIARITY = 0.55
+POOR_FIT, GOOD_FIT = 0.35, 0.75
 CANDIDATES = 12
 NOTICEABLE_SHARE = 0.25
 MAX_BACK_OFF = 2
@@ -44,9 +45,9 @@ class Match(NamedTuple):
 
 def in_company(probabilities: Floats, sizes: Ints) -> Floats:
     """Each document's probabilities given the others of its group, by EM. The groups' rows follow one another."""
-    opinions = probabilities
+    opinions, starts = probabilities, sizes.cumsum() - sizes
     for _ in range(VOTING_ROUNDS):
-        opinions = probabilities * (group_means(opinions, sizes) + 1e-6).repeat(sizes, axis=0)
+        opinions = probabilities * (np.add.reduceat(opinions, starts) + 1e-6).repeat(sizes, axis=0)
         opinions /= opinions.sum(axis=1, keepdims=True)
     return opinions
 
@@ -75,4 +76,7 @@ def match(vote: Vote, taxonomy: Taxonomy, corpus: Corpus, min_confidence: float)
     if not all(corpus.allows(path[-1]) for path in {chosen, *parts}):
         return "not_allowed"
     backed_off = candidates.get(chosen, 0) < subsumed[chosen] / 2
+    if backed_off and vote.fit < POOR_FIT:
+        # A narrow group that scatters over several categories has a topic of its own, which the taxonomy lacks.
+        return "ambiguous"
     return Match(taxonomy._concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote)

@@ -1,0 +1,55 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.engine import temporary_index
+from tests.taxonomy.topics import EXAMPLES, UNSEEN, grouped
+
+
+@pytest.fixture
+def run(tmp_path):
+    def command(line):
+        program = Path(sys.executable).with_name("es-topiclabel")
+        return subprocess.run([program, *line.split()], cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return command
+
+
+def test_build_show_and_use(run, tmp_path):
+    marked = [{**one, "category": one["category"].replace("Science", "[bold]\x1b[31mScience")} for one in EXAMPLES]
+    (tmp_path / "examples.json").write_text(json.dumps(marked))
+    (tmp_path / "hits.json").write_text(json.dumps(grouped(UNSEEN["Wine"], UNSEEN["Tennis"])))
+    assert "Held-out accuracy" in run("taxonomy build examples.json --out my.taxonomy --classifier svm").stdout
+
+    shown = run("taxonomy show my.taxonomy").stdout
+    assert "── Wine  10 documents, " in shown
+    assert "[bold]Science" in shown
+    assert "Wine" not in run("taxonomy show my.taxonomy --depth 1").stdout
+    summary = json.loads(run("taxonomy show my.taxonomy --json").stdout)
+    assert (summary["built_with"]["classifier"], summary["concepts"][2]["path"]) == ("svm", ["Food", "Wine"])
+    assert "Food > Wine" in run("cluster hits.json --group-by group --taxonomy my.taxonomy").stdout
+
+
+def test_build_from_an_index(run, tmp_path, engine_url, taxonomy):
+    with temporary_index(engine_url, [{"section": one["category"], "body": one["text"]} for one in EXAMPLES]) as index:
+        run(f"taxonomy build {engine_url} --index {index} --category-field section --text-fields title,body --out it")
+    assert (tmp_path / "it").read_bytes() == taxonomy.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("build paths.txt --out paths.txt", "overwrite the source"),
+        ("build paths.txt --out absent/out", "existing folder"),
+        ("show paths.txt", "no built taxonomy"),
+    ],
+)
+def test_a_mistake_is_one_line_and_loses_nothing(run, tmp_path, line, message):
+    (tmp_path / "paths.txt").write_text("Food/Wine\nFood/Baking\n")
+    outcome = run(f"taxonomy {line}")
+    assert (outcome.returncode, outcome.stderr.count("\n")) == (1, 1)
+    assert message in outcome.stderr
+    assert (tmp_path / "paths.txt").read_text() == "Food/Wine\nFood/Baking\n"
