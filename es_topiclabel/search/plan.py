@@ -56,10 +56,10 @@ class SearchPlan:
         """The search for the hits to cluster, with no more of each than is needed. It is `page` if that will do."""
         given = {**self.page.body, **self.page.params}
         size = str(given.get("size", 10))
-        prefixed = [path for path in self._paths() if "." in path]
+        needs_more = self.options.vector_field or any("." in path for path in self._paths())
         unlike_window = _SOURCE | _COMPUTED | _RENDERING | {"highlight", "search_after"}
         starts_at_top = str(given.get("from", 0)) == "0" and not unlike_window & given.keys()
-        if starts_at_top and not prefixed and size.isdecimal() and int(size) >= self.options.window:
+        if starts_at_top and not needs_more and size.isdecimal() and int(size) >= self.options.window:
             return self.page
         return self._with_named_fields() if self.options.fields else self._with_shown_fields()
 
@@ -87,7 +87,8 @@ class SearchPlan:
         plain = [path for path in self._paths() if path.partition(".")[0] not in HIT_SECTIONS]
         body["_source"] = [*plain, *self._paths_in("_source")] or False
         # A dotted path may be a multi-field, such as `tag.keyword`, which no `_source` holds.
-        if computed := [*self._paths_in("fields"), *(path for path in plain if "." in path)]:
+        dotted = [path for path in plain if "." in path and path != self.options.vector_field]
+        if computed := [*self._paths_in("fields"), *dotted]:
             body["fields"] = [*_as_list(body.get("fields")), *computed]
         return Search(params, body | self._highlight(everything=False))
 
@@ -97,8 +98,12 @@ class SearchPlan:
         hidden = str(given.get("_source", "stored_fields" not in given)).lower() == "false"
         other_text = (_COMPUTED | {"highlight", "stored_fields"}) & given.keys() and "_none_" not in given.values()
         params, body = self._top_hits(without=_SOURCE if hidden and not other_text else set())
+        is_filtered, paths = _SOURCE & {*params, *body}, self._paths()
+        if self.options.vector_field and not is_filtered:
+            # From 9.2 on, Elasticsearch leaves vectors out of the source unless they are named.
+            body["_source"] = ["*", paths.pop()]
         # Fields that the options name must come even if the user's filter hides them.
-        if computed := [path for path in self._paths() if "." in path or _SOURCE & given.keys()]:
+        if computed := [path for path in paths if "." in path or is_filtered]:
             body["fields"] = [*_as_list(body.get("fields")), *computed]
         return Search(params, body | self._highlight(everything=hidden))
 
@@ -130,6 +135,7 @@ class SearchPlan:
         return {"highlight": settings | {"fields": fields, "pre_tags": [""], "post_tags": [""]}}
 
     def _paths(self) -> list[str]:
+        """Every field that the options name; `vector_field` comes last."""
         options = self.options
         return [*options.boosts(), *filter(None, (options.group_by, options.language_field, options.vector_field))]
 

@@ -10,14 +10,14 @@ from es_topiclabel.search.counting import Json
 from es_topiclabel.search.flow import topics_in
 from es_topiclabel.server.policy import Policy
 from es_topiclabel.server.settings import Settings
-
-_WARM_UP_TEXTS = ["Green tea is brewed in cool water.", "A steel bicycle has disc brakes."] * 5
+from es_topiclabel.sources import sample
 
 
 def warm_up(topics: TopicLabeler, settings: Settings) -> None:
     """Load what the operator's options need before a request has to wait for it, and find their mistakes."""
+    documents = [json.loads(line) for line in sample.PATH.read_bytes().splitlines()]
     for options in Policy(settings, topics).configured():
-        topics.cluster(_WARM_UP_TEXTS, **options | {"fields": (), "group_by": None, "timeout_ms": None})
+        topics.cluster(documents, **options | {"fields": (), "group_by": None, "timeout_ms": None})
 
 
 def cluster_window(topics: TopicLabeler, reply: bytes, options: Mapping[str, Any], deadline: float) -> Json:

@@ -65,6 +65,7 @@ async def _search(request: Request, data: bytes, index: str) -> Response | None:
     # The window is fetched and clustered while the engine works on the page.
     topics = asyncio.create_task(search.topics(page_body, post))
     try:
+        await asyncio.sleep(0)  # The window goes first: it has the longer way.
         answer = await upstream.post(request, path, page.params, encode(body))
         if not answer.has_hits:
             return await untouched(request, answer)

@@ -64,17 +64,20 @@ class Workers:
 
     async def run(self, function: Callable[..., T], *args: Any, deadline: float | None = None) -> T:
         """Call the module-level `function(topics, *args)` in a worker, by a `time.monotonic` deadline."""
-        await self.start()
-        if self.queued + self._busy >= self._settings.workers + self._settings.queue_size:
-            raise RefusalError("Too many requests are waiting to be clustered.", 429, "rejected_execution_exception")
         deadline = deadline or time.monotonic() + self._settings.max_timeout_ms / 1000
-        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._jobs.put_nowait(_Job(pickle.dumps((function, args)), deadline, outcome))
         try:
             async with asyncio.timeout(deadline + _SECONDS_TO_WRAP_UP - time.monotonic()):
-                return await outcome
+                await self.start()
+                return await self._enqueue(function, args, deadline)
         except TimeoutError:
             raise RefusalError("Clustering did not finish within timeout_ms.", 500, "timeout_exception") from None
+
+    def _enqueue(self, function: Callable[..., T], args: tuple[Any, ...], deadline: float) -> asyncio.Future[T]:
+        if self.queued + self._busy >= self._settings.workers + self._settings.queue_size:
+            raise RefusalError("Too many requests are waiting to be clustered.", 429, "rejected_execution_exception")
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._jobs.put_nowait(_Job(pickle.dumps((function, args)), deadline, outcome))
+        return outcome
 
     async def _supervise(self, warm: asyncio.Future[None]) -> None:
         while True:

@@ -80,6 +80,18 @@ def test_groups_by_a_hidden_field_or_a_multi_field(found, field, fields):
     assert len({cluster["group"] for cluster in result["clusters"]}) == 3
 
 
+@pytest.mark.parametrize("fields", [[], ["body"]])
+@pytest.mark.parametrize("body", [{}, {"_source": False}, {"_source": ["body"]}])
+def test_stored_vectors_reach_the_window(found, client, body, fields):
+    documents = [
+        product | {"model": {"vector": [float(n % 3 == axis) for axis in range(3)]}}
+        for n, product in enumerate(shop.products(30))
+    ]
+    with temporary_index(client.url, documents) as name:
+        result = found(body, index=name, fields=fields, vector_field="model.vector")
+    assert (shop.topics_found(result), result["warnings"]) == (set(TOPICS), [])
+
+
 def test_the_query_is_no_label(found):
     for result in (found({"query": {"match": {"title": "espresso machine"}}}), found(q="title:(espresso AND machine)")):
         assert not {cluster["label"].lower() for cluster in result["clusters"]} & {"espresso", "espresso machine"}

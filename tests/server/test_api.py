@@ -13,6 +13,7 @@ from starlette.testclient import TestClient
 
 from es_topiclabel import OptionError, TopicLabeler
 from es_topiclabel.server import Settings, create_app
+from es_topiclabel_external import build_taxonomy
 from tests.support import shop
 from tests.support.server import COMMAND, Server
 
@@ -135,6 +136,16 @@ def test_default_options_by_index(engine_url, shop_index, tmp_path):
         assert (found()["fields"], len(shop.members(found()))) == (["body"], 30)
         assert len(shop.members(found(window=12))) == 12
         assert "ext" not in server.request("GET", f"/{shop_index}/_search").json()
+
+
+def test_a_taxonomy_is_named_and_never_given_as_a_path(tmp_path):
+    known = [{"category": f"Shop/{product['topic'].title()}", "text": product["body"]} for product in shop.products(90)]
+    build_taxonomy(known).save(file := tmp_path / "shop.taxonomy")
+    with Server("--taxonomy", f"shop={file}") as server:
+        assert server.request("GET", "/_topiclabel/plugins").json()["taxonomies"] == ["shop"]
+        result = cluster(server, taxonomy="shop", labeler="external").json()
+        assert {one["label"] for one in result["clusters"]} == {"Espresso", "Kayak", "Violin"}
+        assert cluster(server, taxonomy=str(file)).status == 400
 
 
 @pytest.mark.parametrize(

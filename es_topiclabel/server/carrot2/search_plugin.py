@@ -53,8 +53,7 @@ async def search_with_clusters(request: Request) -> Response:
     # A type may follow the index. No current engine knows types.
     index = raw_path(request).removesuffix("_search_with_clusters").split("/")[1]
     translation = asked.translation(state.policy.algorithms)
-    unmapped = {"group_by": None, "vector_field": None, "window": limits.MAX_WINDOW}
-    options = state.policy.admit(unmapped | translation.options, unquote(index))
+    options = state.policy.admit(translation.options | {"window": limits.MAX_WINDOW}, unquote(index))
 
     path = f"/{index}/_search" if index else "/_search"
     answer = await state.upstream.post(request, path, params, encode(asked.search_request))

@@ -62,6 +62,8 @@ _OPTIONS = {
     "labelCount": "labels_per_cluster",
     attributes.LANGUAGE: "language",
 }
+# The operator's defaults for these would name fields that are not mapped, or replace the algorithm's labels.
+_NO_DEFAULT = ("labeler", "group_by", "vector_field", "language_field")
 _AT_MOST = {"max_clusters": limits.MAX_CLUSTERS, "labels_per_cluster": 100}
 _LANGUAGES = """
     Arabic Armenian Brazilian Bulgarian Chinese-Simplified Chinese-Traditional Croatian Czech Danish Dutch English
@@ -110,8 +112,7 @@ class Translation:
 
 def translate(algorithm: Algorithm, given: object) -> Translation:
     values = attributes.checked(given, algorithm.kinds)
-    # A default labeler of the operator's must not replace the algorithm's own labels.
-    options = {"labeler": None, **algorithm.options}
+    options = {**dict.fromkeys(_NO_DEFAULT), **algorithm.options}
     for name, option in _OPTIONS.items():
         if name in values:
             options[option] = min(values.pop(name), _AT_MOST[option]) if option in _AT_MOST else values.pop(name)
