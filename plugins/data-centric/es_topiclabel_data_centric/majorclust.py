@@ -25,7 +25,7 @@ class MajorClust(Clusterer):
     """How many of its likest documents each one is linked to. More give fewer, larger clusters."""
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
-        homes = _settle(_neighbour_graph(corpus.tfidf, self.neighbours, request), request)
+        homes = _settle(_neighbour_graph(corpus.tfidf, self.neighbours, request), request)[corpus.originals]
         largest = sorted(parts(homes), key=len, reverse=True)
         return as_groups(corpus, largest[: request.options.max_clusters or MOST_CLUSTERS])
 
@@ -40,7 +40,7 @@ def _neighbour_graph(matrix: Sparse, neighbours: int, request: Request) -> Spars
         request.check_time()
         likeness = (matrix[start : start + step] @ transposed).toarray()
         np.fill_diagonal(likeness[:, start:], 0)
-        targets.append((-likeness).argpartition(neighbours - 1, axis=1)[:, :neighbours])
+        targets.append((-likeness).argpartition(neighbours - 1, axis=1)[:, :neighbours].copy())
         weights.append(np.take_along_axis(likeness, targets[-1], axis=1) - likeness.mean(axis=1, keepdims=True))
     weight = np.concatenate(weights)
     sources, ends = (weight > 0).nonzero()[0], np.concatenate(targets)[weight > 0]

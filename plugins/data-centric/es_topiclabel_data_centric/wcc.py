@@ -20,9 +20,12 @@ class WeightedCentroidCovering(Labeler):
     """How many clusters may share a term."""
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
+        count = self.l or request.options.labels_per_cluster
+        if count > request.options.labels_per_cluster:
+            request.warn(f"To see all {count} terms of 'wcc', raise 'labels_per_cluster'.")
         frequency = sum_rows(corpus.term_counts, [group.rows for group in groups])
         favourites = (-frequency).argsort(axis=0, kind="stable")[: self.k]
         offers = np.zeros_like(frequency)
         np.put_along_axis(offers, favourites, np.take_along_axis(frequency, favourites, axis=0), axis=0)
         # An offer is to one cluster only, so the paper's l rounds leave each cluster with its l best.
-        return best_labels(corpus, groups, offers, self.l or request.options.labels_per_cluster)
+        return best_labels(corpus, groups, offers, count)

@@ -45,7 +45,7 @@ class FrequentTerms(SharedPhraseClusterer):
         return [Group(rows, _labels(corpus, terms[list(sets[at])], rows)) for at, rows in picked]
 
     def _pick(self, covers: Floats, support: float, smallest: int, request: Request) -> list[tuple[int, Ints]]:
-        """Each chosen set with the rows that no earlier one took."""
+        """Each chosen set with the rows that no earlier one took. A tie goes to the set with most rows."""
         picked = []
         is_left = np.ones(covers.shape[1], dtype=np.float32)
         while (sizes := covers @ is_left).max() >= smallest:
@@ -56,7 +56,7 @@ class FrequentTerms(SharedPhraseClusterer):
                 overlap = covers @ (is_left * np.log(sets_of_row) / sets_of_row)
             else:
                 overlap = covers @ (is_left * (sets_of_row - 1)) / np.maximum(sizes, 1)
-            best = int(np.where(is_open, overlap.round(4), np.inf).argmin())
+            best = int(np.lexsort((-sizes, overlap.round(4), ~is_open))[0])
             picked.append((best, (covers[best] * is_left).nonzero()[0]))
             is_left[picked[-1][1]] = 0
         return picked
@@ -80,7 +80,7 @@ def _frequent_sets(has_term: Floats, support: float, max_terms: int) -> tuple[li
 def _labels(corpus: Corpus, terms: Ints, rows: Ints) -> list[Label]:
     """The set as a phrase if most of its documents write it so ("Los Angeles"), else as a list; then each term."""
     phrases = corpus.phrases
-    words = [phrases.text(term, rows) for term in terms.tolist()]
+    words = phrases.texts(terms, [rows] * len(terms))
     if len(words) == 1:
         return [Label(words[0])]
     usual = (2 * sum_rows(phrases.presence, [rows])[0] > len(rows)) & corpus.may_label & (phrases.length > 1)

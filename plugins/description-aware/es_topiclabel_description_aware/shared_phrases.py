@@ -1,9 +1,11 @@
 """The phrases that several documents share, and which documents those are."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Clusterer, Corpus, Floats, Ints, Mask, Request
+from es_topiclabel.plugin import Clusterer, Corpus, Floats, Ints, Label, Mask, Request
 
 DEFAULT_CLUSTERS = 15
 FRAGMENT = 0.25
@@ -44,3 +46,12 @@ def incidence(corpus: Corpus, phrases: Ints) -> Floats:
     matrix = np.zeros((len(phrases) + 1, len(corpus)), dtype=np.float32)
     matrix[places[presence.indices], np.arange(len(corpus)).repeat(np.diff(presence.indptr))] = 1
     return matrix[:-1]
+
+
+def as_labels(corpus: Corpus, names: Sequence[Ints], row_sets: Sequence[Ints], scores: Floats) -> list[list[Label]]:
+    """Each group's phrases as they are spelt in its rows. `scores` has an entry for each phrase of the corpus."""
+    if not names:
+        return []
+    rows_of_names = [rows for own, rows in zip(names, row_sets, strict=True) for _ in range(len(own))]
+    texts = iter(corpus.phrases.texts(np.concatenate(names), rows_of_names))
+    return [[Label(next(texts), score) for score in scores[own].tolist()] for own in names]

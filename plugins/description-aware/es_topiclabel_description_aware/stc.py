@@ -5,8 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Mask, Request, top
-from es_topiclabel_description_aware.shared_phrases import SharedPhraseClusterer, incidence, is_whole, most_clusters
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Mask, Request, top
+from es_topiclabel_description_aware.shared_phrases import (
+    SharedPhraseClusterer,
+    as_labels,
+    incidence,
+    is_whole,
+    most_clusters,
+)
 
 CLUMSY = 0.2
 """The weight of a phrase that is no noun phrase, and again of one that is a fragment."""
@@ -33,22 +39,26 @@ class SuffixTreeClustering(SharedPhraseClusterer):
         bases = top(scores, max(self.base_clusters, most_clusters(request)))
         if not len(bases):
             return []
-        has_phrase, scores = incidence(corpus, bases), scores[bases]
+        has_phrase, scores = incidence(corpus, bases), scores / scores[bases[0]]
+        is_part = self._merge(has_phrase)
+        votes = (is_part * scores[bases]).astype(np.float32) @ has_phrase
+        # Bases are sorted by score, so a cluster's first is its best.
+        shown = list(_most_useful(scores[bases[is_part.argmax(axis=1)]], votes > 0, most_clusters(request)))
+        strengths = votes[shown] / votes[shown].max(axis=1, keepdims=True)
+        row_sets = [own.nonzero()[0] for own in strengths]
+        names = [bases[own][: request.options.labels_per_cluster] for own in is_part[shown]]
+        return [
+            Group(rows, labels, own[rows], labels[0].score)
+            for rows, labels, own in zip(row_sets, as_labels(corpus, names, row_sets, scores), strengths, strict=True)
+        ]
+
+    def _merge(self, has_phrase: Floats) -> Mask:
+        """Clusters × base clusters: which are part of which."""
         shared = has_phrase @ has_phrase.T
         overlaps = shared > self.merge_overlap * shared.diagonal()
         homes = _components(overlaps & overlaps.T)
-        # Bases are sorted by score, so the first of each component is its best.
-        leaders = (homes == np.arange(len(homes))).nonzero()[0]
-        is_part = leaders[:, None] == homes
-        votes = (is_part * scores).astype(np.float32) @ has_phrase
-
-        groups = []
-        for at in _most_useful(scores[leaders], votes > 0, most_clusters(request)):
-            rows = votes[at].nonzero()[0]
-            names = is_part[at].nonzero()[0][: request.options.labels_per_cluster]
-            labels = [Label(phrases.text(bases[name], rows), scores[name] / scores[0]) for name in names]
-            groups.append(Group(rows, labels, votes[at, rows] / votes[at].max(), labels[0].score))
-        return groups
+        is_part: Mask = (homes == np.arange(len(homes))).nonzero()[0][:, None] == homes
+        return is_part
 
 
 def _components(linked: Mask) -> Ints:

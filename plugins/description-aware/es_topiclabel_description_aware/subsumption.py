@@ -3,8 +3,14 @@
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Request, top
-from es_topiclabel_description_aware.shared_phrases import SharedPhraseClusterer, incidence, is_whole, most_clusters
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Request, top
+from es_topiclabel_description_aware.shared_phrases import (
+    SharedPhraseClusterer,
+    as_labels,
+    incidence,
+    is_whole,
+    most_clusters,
+)
 
 NO_PARENT = -1
 
@@ -31,18 +37,20 @@ class Subsumption(SharedPhraseClusterer):
         has_concept = incidence(corpus, concepts)
         shared = has_concept @ has_concept.T
         sizes = shared.diagonal()
+        # For each concept, the first one in exactly the same documents.
         twin = ((shared == sizes) & (shared == sizes[:, None])).argmax(axis=0)
         is_first = twin == np.arange(len(twin))
         parents = self._parents(shared * is_first[:, None], sizes)
 
         def below(parent: int, depth: int) -> list[Group]:
-            groups = []
-            for at in (is_first & (parents == parent)).nonzero()[0][: most_clusters(request)]:
-                rows = has_concept[at].nonzero()[0]
-                names = concepts[twin == at][: request.options.labels_per_cluster].tolist()
-                labels = [Label(phrases.text(name, rows)) for name in names]
-                groups.append(Group(rows, labels, children=below(at, depth - 1) if depth > 1 else ()))
-            return groups
+            nodes = (is_first & (parents == parent)).nonzero()[0][: most_clusters(request)].tolist()
+            row_sets = [has_concept[node].nonzero()[0] for node in nodes]
+            names = [concepts[twin == node][: request.options.labels_per_cluster] for node in nodes]
+            labelings = as_labels(corpus, names, row_sets, phrases.document_frequency / len(corpus))
+            return [
+                Group(rows, labels, children=below(node, depth - 1) if depth > 1 else ())
+                for node, rows, labels in zip(nodes, row_sets, labelings, strict=True)
+            ]
 
         return below(NO_PARENT, request.options.depth)
 

@@ -1,6 +1,7 @@
 """The frame of every description-centric method: find topics, name them, give each name its documents."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from pydantic import Field
 from es_topiclabel.plugin import Clusterer, Corpus, Group, Label, Request
 
 MOST_TOPICS = 15
+LEADING_LABELS = 3
 
 
 class LabelFirstClusterer(Clusterer):
@@ -20,18 +22,27 @@ class LabelFirstClusterer(Clusterer):
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         # Twice as many as k-means would form, since a label gathers only a part of its topic.
         default = min(round((2 * np.count_nonzero(corpus.has_text)) ** 0.5), MOST_TOPICS)
-        labelings = self._name_topics(corpus, self.clusters or request.options.max_clusters or default, request)
-        return _groups_of_labels(corpus, labelings, request.options.min_cluster_size)
+        count = self.clusters or request.options.max_clusters or default
+        labelings = self._name_topics(corpus, count, request)
+        labelings = [*labelings, *_broader_topics(labelings)]
+        return _groups_of_labels(corpus, labelings, request.options.min_cluster_size)[:count]
 
     @abstractmethod
     def _name_topics(self, corpus: Corpus, count: int, request: Request) -> Sequence[Sequence[Label]]:
         """The ranked labels of up to `count` topics."""
 
 
+def _broader_topics(labelings: Sequence[Sequence[Label]]) -> list[list[Label]]:
+    """A label near the top of several topics names the one that was split into them."""
+    leading = [label for labels in labelings for label in labels[:LEADING_LABELS]]
+    topics = Counter(label.text for label in leading)
+    return [[label] for label in leading if topics[label.text] > 1]
+
+
 def _groups_of_labels(corpus: Corpus, labelings: Sequence[Sequence[Label]], smallest: int) -> list[Group]:
     """For each topic, the documents that contain its best label; largest first.
 
-    The topic's further labels are kept if enough of those documents have them. Two topics with the same documents are one.
+    Its further labels are kept if enough of those documents have them. Topics with the same documents are one.
     """
     texts = list(dict.fromkeys(label.text for labels in labelings for label in labels))
     found = corpus.containing(texts)

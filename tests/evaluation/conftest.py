@@ -1,0 +1,1 @@
+from tests.files.conftest import browser, cli, page, problems  # noqa: F401

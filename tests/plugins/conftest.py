@@ -1,0 +1,1 @@
+from tests.files.conftest import cli  # noqa: F401
