@@ -66,7 +66,7 @@ def language(code: str) -> Language:
     spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
     return Language(
         code=code,
-        stem_all=_stemmer(code),
+        stem_all=_stemmer(code, own.get("stem_letters")),
         stop_words=(spacy_stop_words | listed("stop_words") | {"&"}) - listed("not_stop_words"),
         acronyms=listed("acronyms"),
         connectors=listed("connectors") or None,
@@ -103,10 +103,10 @@ def _spacy_languages() -> Path:
     return Path(str(spec.origin)).parent / "lang"
 
 
-def _stemmer(code: str) -> Callable[[list[str]], list[str]]:
+def _stemmer(code: str, letters: int | None) -> Callable[[list[str]], list[str]]:
     try:
         # Without its cache a stemmer keeps no state between calls, so threads can share it.
         stem_all: Callable[[list[str]], list[str]] = Stemmer.Stemmer("no" if code == "nb" else code, 0).stemWords
     except KeyError:
         return list
-    return stem_all
+    return (lambda words: [stem[:letters] for stem in stem_all(words)]) if letters else stem_all

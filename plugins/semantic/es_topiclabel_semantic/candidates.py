@@ -10,14 +10,14 @@ from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, sum_rows
 # A phrase's merit is a weighted sum of signs. docs/auto.md tells how the weights were set.
 RECALL = 2.5
 """Of the log of the share of the group that has the phrase."""
-PRECISION = 2.0
+PRECISION = 2.5
 """Of the log of the share of its documents that are in the group."""
-FAMILY_RECALL = 5.0
-"""Of the log of the share of the group that has a relative of one of its words: "astronomer" for "astronomy"."""
-COMPOUND = 5.0
+FAMILY_RECALL = 7.5
+"""Of the log of the share of the group that has a relative of its words: "astronomer" for "astronomy"."""
+COMPOUND = 4.5
 """For several words, unless they are a mere special case of one of them."""
-CAPITALISED = 3.0
-WORDY = -1.0
+CAPITALISED = 3.5
+WORDY = -2.0
 """For each word after the second."""
 PADDED = -4.0
 """For a filler word that the others mostly do without: "cricket news", but not "New York"."""
@@ -26,8 +26,8 @@ UNFIT = -40.0
 """For no noun phrase, or only filler: a last resort."""
 
 FAMILY_LETTERS = 5
-GENERAL_SHARE = 0.33
-"""A phrase in less than this share of its commonest word's documents is a special case: "cricket club"."""
+GENERAL_SHARE = 0.2
+"""In less than this share of the group, or of its commonest word's documents, a phrase is a special case."""
 FIXED_SHARE = 0.7
 FRAGMENT_BELOW = 0.3
 
@@ -56,9 +56,10 @@ class Forms:
         self.is_own: Mask = is_telling & (np.arange(len(terms))[:, None] < phrases.length)
         """The places that were not replaced or padded."""
         self.word_count: Ints = self.is_own.sum(axis=0)
+        self.is_allowed: Mask = corpus.may_label & (self.word_count > 0)
 
         is_filler = phrases.is_filler[self.terms]
-        self.is_fit: Mask = corpus.may_label & phrases.is_noun_phrase & ~is_filler.all(axis=0)
+        self.is_fit: Mask = self.is_allowed & phrases.is_noun_phrase & ~is_filler.all(axis=0)
         """A noun phrase that says something beyond the query."""
         rarest = np.where(is_filler, len(tokens), phrases.frequency[self.terms]).min(axis=0)
         capitals = (np.bincount(tokens.term, tokens.is_capitalised, len(phrases)) + 0.5) / (phrases.frequency + 1)
@@ -73,7 +74,7 @@ class Forms:
 
 def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints) -> Candidates:
     counts = sum_rows(corpus.phrases.presence, [*groups, all_rows])
-    cells = ((counts[:-1] > 0) & corpus.may_label).ravel().nonzero()[0]
+    cells = ((counts[:-1] > 0) & forms.is_allowed).ravel().nonzero()[0]
     group, phrase = np.divmod(cells, counts.shape[1])
     inside, overall, size = counts.take(cells), counts[-1][phrase], np.array(list(map(len, groups)))[group]
 
@@ -81,14 +82,16 @@ def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints) -
     row_starts, terms = cells - phrase, forms.terms.take(phrase, axis=1)
     family, is_word = _families(corpus), phrase < len(corpus.stems)
     by_family = np.bincount(row_starts[is_word] + family[phrase[is_word]], inside[is_word], counts.size)
-    family_inside = np.minimum(by_family[row_starts + family[terms]].max(axis=0), size)
+    relatives = by_family[row_starts + family[terms]] * forms.is_own.take(phrase, axis=1)
+    # The words may or may not stand in the same documents, so their joint reach lies between these two.
+    family_inside = np.minimum(relatives.max(axis=0), size) ** 0.33 * np.minimum(relatives.sum(axis=0), size) ** 0.67
     is_general = inside >= GENERAL_SHARE * counts.take(row_starts + terms).max(axis=0)
     merit = (
         forms.merit[phrase]
         + RECALL * np.log((inside + 0.3) / size)
         + PRECISION * np.log((inside + 0.3) / (overall + 1))
         + FAMILY_RECALL * np.log(family_inside / size + 0.01)
-        + COMPOUND * (is_general & (forms.word_count[phrase] > 1))
+        + COMPOUND * (is_general & (forms.word_count[phrase] > 1)) * np.minimum(inside / size / GENERAL_SHARE, 1)
     )
     return Candidates(group, phrase, merit, inside, 2 * inside / (size + overall))
 

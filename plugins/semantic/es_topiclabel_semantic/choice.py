@@ -10,13 +10,13 @@ from es_topiclabel_semantic.candidates import FRAGMENT, Candidates, Forms, rate
 from es_topiclabel_semantic.space import Space, membership
 from es_topiclabel_semantic.static import static_vectors
 
-MEANING = 7.0
+MEANING = 9.0
 """The merit of the cosine with the group's centre."""
-CONTRAST = 8.0
+CONTRAST = 9.0
 """And of that with what sets the group apart from the list."""
 MODEL_SAY = 1.0
 SYNONYM_LIKENESS = 0.8
-FINALISTS = 12
+FINALISTS = 15
 
 
 class Choice:

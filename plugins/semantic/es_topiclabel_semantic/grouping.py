@@ -1,5 +1,6 @@
 """The default algorithm. docs/auto.md explains it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ JOIN_ABOVE = 0.75
 NAME_TIE = 0.6
 """What having the group's name in its text adds to a document's ties."""
 MOST_SETS_OF_COPIES = 100
+FEWEST_OUTSIDERS = 10
 
 
 class AutoClusterer(Clusterer):
@@ -26,14 +28,27 @@ class AutoClusterer(Clusterer):
     paradigm = "data-centric"
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
-        space, forms = Space(corpus, request), Forms(corpus)
-        cores = _cores(space, forms)
-        request.check_time()
-        groups = _topics(space, forms, cores, request) or _sets_of_copies(space, forms, request)
         if not request.options.taxonomy:
-            return groups
+            return _from_text(corpus, request)
+        if known := request.clusterer("taxonomy", only_if_fitting=True).cluster(corpus, request):
+            return [*known, *_among_the_rest(corpus, known, request)]
+        groups = _from_text(corpus, request)
         labelings = weighed_against_taxonomy(corpus, groups, request)
         return [replace(group, labels=labels) for group, labels in zip(groups, labelings, strict=True)]
+
+
+def _from_text(corpus: Corpus, request: Request) -> list[Group]:
+    space, forms = Space(corpus, request), Forms(corpus)
+    cores = _cores(space, forms)
+    request.check_time()
+    return _topics(space, forms, cores, request) or _sets_of_copies(space, forms, request)
+
+
+def _among_the_rest(corpus: Corpus, known: Sequence[Group], request: Request) -> list[Group]:
+    """Groups of the documents outside the taxonomy. Like its own, they are left for the labeler to name."""
+    rest = np.setdiff1d(corpus.has_text.nonzero()[0], np.concatenate([group.rows for group in known]))
+    groups = _from_text(corpus.subset(rest), request) if len(rest) >= FEWEST_OUTSIDERS else []
+    return [replace(group, rows=rest[group.rows], labels=()) for group in groups]
 
 
 def _cores(space: Space, forms: Forms) -> list[Ints]:

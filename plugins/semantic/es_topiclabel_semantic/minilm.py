@@ -22,7 +22,7 @@ class MiniLm(Embedder):
 
     model: Annotated[str, OperatorOnly] = ENGLISH_MODEL
     """A model on the Hugging Face hub, or a folder, with `tokenizer.json` and ONNX weights. Its output is averaged."""
-    weights_file: Annotated[str, OperatorOnly] = "onnx/model.onnx"
+    weights_file: Annotated[str, OperatorOnly] = "onnx/model_quantized.onnx"
     """The ONNX file within the model."""
     max_tokens: int = Field(128, ge=8, le=512)
     """How much of each text the model reads."""

@@ -10,7 +10,8 @@ from es_topiclabel_semantic.static import StaticEmbedder, static_vectors
 
 # The share of meaning in the likeness of two documents; the rest is the words that they share.
 STATIC_SHARE = 0.4
-MODEL_SHARE = 0.7
+FOREIGN_SHARE = 0.15
+MODEL_SHARE = 0.5
 STORED_SHARE = 0.85
 
 
@@ -26,7 +27,10 @@ class Space:
         """Whether the static vectors tell what the list's words mean."""
         self.vectors = static_vectors(corpus).documents if is_static else corpus.vectors
         self.is_stored = embedder is None and self.vectors is not None
-        self._share = STATIC_SHARE if is_static else STORED_SHARE if self.is_stored else MODEL_SHARE
+        if is_static:
+            self._share = STATIC_SHARE if is_english else FOREIGN_SHARE
+        else:
+            self._share = STORED_SHARE if self.is_stored else MODEL_SHARE
         self.originals = np.arange(len(corpus)) if self.is_stored else corpus.originals
         self.distinct = (corpus.has_text & (self.originals == np.arange(len(corpus)))).nonzero()[0]
         """The rows that have text and are no copy."""
