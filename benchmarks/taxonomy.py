@@ -28,7 +28,7 @@ from tests.support.engine import temporary_index
 
 RUNS = 10
 FEATURES = (100, 200, 500)
-INDEX_COPIES = (2, 16)
+INDEX_COPIES = (2, 10)
 REPEATS = 9
 
 

@@ -1,11 +1,14 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from es_topiclabel import OptionError
+from es_topiclabel import OptionError, TopicLabeler
+from es_topiclabel.plugin import Clusterer, Group
+from es_topiclabel_external import knowledge
 from tests.taxonomy.topics import EXAMPLES, MORTGAGES, UNSEEN, grouped
 
 TENNIS, FOOTBALL, BAKING, WINE, ASTRONOMY = UNSEEN.values()
@@ -169,3 +172,24 @@ from es_topiclabel import TopicLabeler
 result = TopicLabeler().cluster({grouped(WINE)!r}, group_by="group", labeler="external", taxonomy=sys.argv[1])
 print(result.clusters[0].label, "sklearn" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", program, taxonomy], text=True).split() == ["Wine", "False"]
+
+
+def test_a_child_is_named_only_by_a_concept_below_its_parents(taxonomy):
+    class Nested(Clusterer):
+        name, paradigm = "nested", "data-centric"
+
+        def cluster(self, corpus, request):
+            parts = [np.flatnonzero(np.isin(corpus.texts, own)) for own in (TENNIS, FOOTBALL, WINE)]
+            return [Group(np.arange(len(corpus)), children=list(map(Group, parts)))]
+
+    options = {"algorithm": "nested", "labeler": "external", "taxonomy": taxonomy, "depth": 2}
+    [parent] = TopicLabeler(plugins=[Nested]).cluster(TENNIS + FOOTBALL + WINE[:2], **options).clusters
+    tennis, football, stray = parent.clusters
+    assert [parent.label, tennis.label, football.label] == ["Sports", "Tennis", "Football"]
+    assert stray.labels[0].origin["reason"] == "not_allowed"
+
+
+def test_a_taxonomy_too_large_for_dense_weights_names_alike(name, built, monkeypatch):
+    expected = name(*UNSEEN.values())
+    monkeypatch.setattr(knowledge, "MAX_DENSE_CELLS", 0)
+    assert name(*UNSEEN.values(), taxonomy=built()) == expected

@@ -34,21 +34,25 @@ class ByCategory(Clusterer):
         if self.only_if_fitting and voters.whole.fit < POOR_FIT:
             return []
         rows = corpus.has_text.nonzero()[0]
-        groups = _classify(voters, rows, request.options.max_clusters)
-        votes = zip(groups, voters.votes([group.rows for group in groups]) if groups else (), strict=True)
-        if not self.only_if_fitting:
-            return [group for group, vote in votes if vote.familiarity >= LEAST_FAMILIARITY]
-        fitting = [group for group, vote in votes if vote.fit >= LEAST_FIT and len(group.rows) > 2]
-        return fitting if len(fitting) > 1 and sum(len(group.rows) for group in fitting) > len(rows) / 2 else []
+        groups = _classify(voters, rows)
+        votes = voters.votes([group.rows for group in groups.values()]) if groups else []
+        kept = []
+        for (category, group), vote in zip(groups.items(), votes, strict=True):
+            name = taxonomy.concepts[taxonomy._knowledge.categories[category]].name
+            is_fitting = vote.fit >= LEAST_FIT and len(group.rows) > 2 and corpus.allows(name)
+            if is_fitting if self.only_if_fitting else vote.familiarity >= LEAST_FAMILIARITY:
+                kept.append(group)
+        if self.only_if_fitting and (len(kept) < 2 or 2 * sum(len(group.rows) for group in kept) <= len(rows)):
+            return []
+        return sorted(kept, key=lambda group: -len(group.rows))
 
 
-def _classify(voters: ByDocuments, rows: Ints, max_clusters: int | None) -> list[Group]:
+def _classify(voters: ByDocuments, rows: Ints) -> dict[int, Group]:
     """The list votes on which categories it holds; each document then chooses among those."""
-    categories, shares = voters.whole.categories, voters.whole.shares
-    ranked = (-shares).argsort(kind="stable")[:max_clusters]
-    categories = categories[ranked[shares[ranked] >= min(LEAST_SHARE, shares.max() / 4)]]
+    shares = voters.whole.shares
+    categories = voters.whole.categories[shares >= min(LEAST_SHARE, shares.max() / 4)]
     opinions = in_company(voters.probabilities[np.ix_(rows, categories)], np.array([len(rows)]))
-    homes = opinions.argmax(axis=1)
-    homes[voters.familiarity(rows, categories[homes]) < LEAST_DOCUMENT_FAMILIARITY] = -1
-    groups = [Group(rows[homes == at], strengths=opinions[homes == at, at]) for at in np.unique(homes[homes >= 0])]
-    return sorted(groups, key=lambda group: -len(group.rows))
+    homes, strengths = categories[opinions.argmax(axis=1)], opinions.max(axis=1)
+    is_known = voters.familiarity(rows, homes) >= LEAST_DOCUMENT_FAMILIARITY
+    rows, homes, strengths = rows[is_known], homes[is_known], strengths[is_known]
+    return {home: Group(rows[homes == home], strengths=strengths[homes == home]) for home in np.unique(homes).tolist()}

@@ -108,6 +108,13 @@ class Profiles:
     cohesion: Floats
     """The mean likeness of two of its documents by their words."""
 
+    @cached_property
+    def kinship(self) -> float:
+        """The same for documents of two different categories."""
+        weights: Sparse = self.words.weights
+        total, count = weights @ self.cohesion, len(self.cohesion)
+        return max(float(total @ total - (weights * weights).sum(axis=0) @ self.cohesion**2), 0) / (count * (count - 1))
+
 
 @dataclass(frozen=True)
 class Knowledge:

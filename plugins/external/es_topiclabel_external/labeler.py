@@ -9,7 +9,7 @@ from pydantic import Field
 from es_topiclabel.plugin import Corpus, Group, Label, Labeler, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
 from es_topiclabel_external.voting import voters_of
-from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match
+from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match, parent_concept
 from es_topiclabel_external.wording import Wording
 
 Answer = TypeVar("Answer")
@@ -67,11 +67,14 @@ class External(Labeler):
         taxonomy = taxonomy_of(request)
         voters = voters_of(corpus, taxonomy, request)
         voting = {at: rows for at, group in enumerate(groups) if len(rows := group.rows[corpus.has_text[group.rows]])}
+        parent: tuple[str, ...] = ()
+        if request.options.depth > 1 and voting:
+            parent = parent_concept(voters.whole, taxonomy, corpus, request.options.query or "")
         claims: dict[int, tuple[Match, float]] = {}
         reasons: dict[int, Reason] = {at: "outside" for at in range(len(groups)) if at not in voting}
         for at, vote in zip(voting, voters.votes(list(voting.values())) if voting else (), strict=True):
             is_inside = vote.familiarity >= self.min_familiarity
-            found = match(vote, taxonomy, corpus, self.min_confidence) if is_inside else "outside"
+            found = match(vote, taxonomy, corpus, self.min_confidence, parent) if is_inside else "outside"
             if isinstance(found, Match):
                 claims[at] = found, found.confidence
             else:

@@ -23,7 +23,7 @@ class ByDocuments:
         if profiles.vectors and features.vectors is not None:
             self.likeness = (self.likeness + profiles.vectors.of_vectors(features.vectors)) / 2
         self._rows_with_text = np.diff(features.words.indptr).nonzero()[0]
-        self._usual_cohesion = profiles.cohesion
+        self._profiles = profiles
         # The query is in every hit, so it does not make a group narrow.
         self._words = features.words.copy() if query_terms else features.words
         for term in query_terms:
@@ -43,12 +43,13 @@ class ByDocuments:
         opinions = in_company(self.probabilities[cells], sizes)
         shares = group_means(opinions, sizes)
         familiarity = group_means((opinions * self.likeness[cells]).sum(axis=1), sizes)
-        usual = shares**2 @ self._usual_cohesion[categories]
+        kinship = self._profiles.kinship
+        usual = kinship + shares**2 @ (self._profiles.cohesion[categories] - kinship)
         breadth = np.sqrt(usual / np.maximum(self._cohesion(row_sets, sizes), usual))
         return [Vote(categories, *own) for own in zip(shares, familiarity.tolist(), breadth.tolist(), strict=True)]
 
     def familiarity(self, rows: Ints, categories: Ints) -> Floats:
-        """Of each row with the category beside it. One document says little, so those that share its words speak too."""
+        """Of each row with the category beside it. One document says little, so those with its words speak too."""
         words = self._words[rows]
         company = words @ words.sum(axis=0)
         familiarity: Floats = words @ (self.likeness[rows, categories] @ words) / company.clip(1e-9)

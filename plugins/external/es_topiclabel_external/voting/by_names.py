@@ -36,6 +36,11 @@ class ByNames:
             self._documents = features.words
             self._names, self._usual = profiles.words.weights[features.terms], USUAL_WORD_COSINE
 
+    @property
+    def whole(self) -> Vote:
+        """The vote of the whole list."""
+        return self.votes([np.arange(self._documents.shape[0])])[0]
+
     def votes(self, row_sets: Sequence[Ints]) -> list[Vote]:
         cosines = self._directions(row_sets) @ self._names
         shortlists = [_highest(row, SHORTLIST) for row in cosines]

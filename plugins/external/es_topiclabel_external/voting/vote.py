@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from es_topiclabel.plugin import Corpus, Floats, Ints, top
+from es_topiclabel_external.material import Path
 from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
 VOTING_ROUNDS = 10
 LEAST_FAMILIARITY = 0.55
-POOR_FIT, GOOD_FIT = 0.35, 0.75
+POOR_FIT, GOOD_FIT = 0.4, 0.75
 CANDIDATES = 12
 NOTICEABLE_SHARE = 0.25
 MAX_BACK_OFF = 2
@@ -57,26 +58,40 @@ def group_means(values: Floats, sizes: Ints) -> Floats:
     return means
 
 
-def match(vote: Vote, taxonomy: Taxonomy, corpus: Corpus, min_confidence: float) -> Match | Reason:
-    """The deepest concept that subsumes enough of the group."""
-    strongest = top(vote.shares, CANDIDATES)
-    places = taxonomy._knowledge.categories[vote.categories[strongest]].tolist()
-    shares = vote.shares[strongest].tolist()
-    candidates = {taxonomy.concepts[at].path: share for at, share in zip(places, shares, strict=True)}
-    subsumed: dict[tuple[str, ...], float] = defaultdict(float)
-    for path, share in candidates.items():
-        for length in range(max(len(path) - MAX_BACK_OFF, 1), len(path) + 1):
-            subsumed[path[:length]] += share
+def match(vote: Vote, taxonomy: Taxonomy, corpus: Corpus, min_confidence: float, parent: Path) -> Match | Reason:
+    """The deepest concept that subsumes enough of the group. It must lie below the `parent` cluster's."""
+    candidates, subsumed = _shares_by_path(vote, taxonomy)
     enough = [path for path, share in subsumed.items() if round(share, 3) >= min_confidence]
     if not enough:
         return "ambiguous"
     chosen = max(enough, key=lambda path: (len(path), subsumed[path]))
     # Where the query or a parent cluster already names a part, the whole would say less, not more.
     parts = [path for path, share in candidates.items() if share >= NOTICEABLE_SHARE and path[: len(chosen)] == chosen]
-    if not all(corpus.allows(path[-1]) for path in {chosen, *parts}):
+    if chosen[: len(parent)] != parent or not all(corpus.allows(path[-1]) for path in {chosen, *parts}):
         return "not_allowed"
     backed_off = candidates.get(chosen, 0) < subsumed[chosen] / 2
     if backed_off and vote.fit < POOR_FIT:
         # A narrow group that scatters over several categories has a topic of its own, which the taxonomy lacks.
         return "ambiguous"
     return Match(taxonomy._concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote)
+
+
+def parent_concept(whole: Vote, taxonomy: Taxonomy, corpus: Corpus, query: str) -> Path:
+    """For the documents of one cluster, the concept that named it: the host bars that name as it does the query."""
+    asked = set(corpus.stems_of(query))
+    held = (path for path, share in _shares_by_path(whole, taxonomy)[1].items() if share >= NOTICEABLE_SHARE)
+    barred = (path for path in held if not (corpus.allows(path[-1]) or asked.issuperset(corpus.stems_of(path[-1]))))
+    return max(barred, key=len, default=())
+
+
+def _shares_by_path(vote: Vote, taxonomy: Taxonomy) -> tuple[dict[Path, float], dict[Path, float]]:
+    """The share of each strong candidate itself, and of each concept together with those below it."""
+    strongest = top(vote.shares, CANDIDATES)
+    places = taxonomy._knowledge.categories[vote.categories[strongest]].tolist()
+    shares = vote.shares[strongest].tolist()
+    candidates = {taxonomy.concepts[at].path: share for at, share in zip(places, shares, strict=True)}
+    subsumed: dict[Path, float] = defaultdict(float)
+    for path, share in candidates.items():
+        for length in range(max(len(path) - MAX_BACK_OFF, 1), len(path) + 1):
+            subsumed[path[:length]] += share
+    return candidates, subsumed
