@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from es_topiclabel.errors import EngineError
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
 from es_topiclabel.sources.records import HIT_SECTIONS
 
@@ -18,6 +19,8 @@ def counting_search(plan: SearchPlan, result: Json) -> Search:
 
 
 def add_counts(result: Json, reply: Mapping[str, Any]) -> None:
+    if EXTENSION not in reply.get("aggregations", {}):
+        raise EngineError("the engine returned no aggregation")
     buckets = reply["aggregations"][EXTENSION]["topics"]["buckets"]
     for cluster, query in _with_queries(result["clusters"], result["fields"]):
         cluster.update(count=buckets[cluster["id"]]["doc_count"], query=query)

@@ -96,7 +96,8 @@ class SearchPlan:
         """Without `fields`, the text is sought in what the user's own hits show, or in the source if they show none."""
         given = {**self.page.body, **self.page.params}
         hidden = str(given.get("_source", "stored_fields" not in given)).lower() == "false"
-        other_text = (_COMPUTED | {"highlight", "stored_fields"}) & given.keys() and "_none_" not in given.values()
+        is_bare = "_none_" in _as_list(given.get("stored_fields"))
+        other_text = not is_bare and (_COMPUTED | {"highlight", "stored_fields"}) & given.keys()
         params, body = self._top_hits(without=_SOURCE if hidden and not other_text else set())
         is_filtered, paths = _SOURCE & {*params, *body}, self._paths()
         if self.options.vector_field and not is_filtered:

@@ -33,7 +33,9 @@ def query_words(body: Mapping[str, Any], params: Mapping[str, str]) -> str | Non
     """The sought text of a search request. As in the engine, `q` in the URL replaces the body's query."""
     query = {"query_string": {"query": params["q"]}} if "q" in params else body.get("query")
     texts = _texts([query, body.get("knn"), body.get("retriever")])
-    return " ".join(" ".join(dict.fromkeys(texts)).split())[:_MAX_CHARACTERS] or None
+    # A search box that cuts an emoji in two leaves half a surrogate pair, which the engines accept.
+    words = " ".join(dict.fromkeys(texts)).encode(errors="ignore").decode().split()
+    return " ".join(words)[:_MAX_CHARACTERS] or None
 
 
 def _texts(node: object) -> Iterator[str]:

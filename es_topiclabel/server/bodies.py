@@ -69,4 +69,6 @@ def _inflate(data: bytes, encoding: str, size: int) -> bytes:
 
 
 def _too_large(what: str, limit: float) -> RefusalError:
-    return RefusalError(f"{what} exceeds the limit of {limit / 2**20:g} MB.", 413, "content_too_long_exception")
+    return RefusalError(
+        f"{what} exceeds the limit of {round(limit / 2**20, 3):g} MB.", 413, "content_too_long_exception"
+    )

@@ -21,6 +21,7 @@ MATCH = {"match": {"title": "big cat"}}
         ({"match": {"filter": "oil"}}, "oil"),
         ({"multi_match": {"query": "C++", "fields": ["title^2"], "type": "phrase"}}, "C++"),
         ({"term": {"tag": {"value": "cat"}}}, "cat"),
+        ({"match": {"title": "cat \ud83d"}}, "cat"),
         ({"wildcard": {"tag": "cat*"}}, "cat"),
         (
             {"bool": {"should": [MATCH, MATCH], "filter": {"term": {"a": "b"}}, "must_not": {"match": {"a": "c"}}}},

@@ -1,12 +1,14 @@
 """The proxy in front of an engine that acts like Elasticsearch, and asks for a login."""
 
 import base64
+import json
 import socket
 
 import pytest
 import urllib3
 from elasticsearch import Elasticsearch
 
+from tests.support import shop
 from tests.support.certificates import self_signed
 from tests.support.clients import ELASTIC_VERSIONS, check_first_call
 from tests.support.server import Server
@@ -120,3 +122,19 @@ def test_the_engines_call_ends_when_the_caller_leaves():
                 assert call.recv(4096).startswith(b"GET /_search ")
             with call:
                 assert call.recv(4096) == b""
+
+
+def test_other_extensions_stay_and_an_oversized_window_is_not_read(engine_url, shop_index):
+    def echo_extensions(method, path, headers, body):
+        ext = json.loads(body).get("ext")
+        return ext and (200, {}, {"hits": {"hits": []}, "ext": ext})
+
+    with (
+        elasticsearch_shim(engine_url, guard=echo_extensions) as url,
+        Server("--upstream", url, "--max-body-mb", 0.01) as server,
+    ):
+        ext = server.request("POST", "/_search", {"ext": {"topiclabel": {}, "other": 1}}).json()["ext"]
+        assert (ext["other"], ext["topiclabel"]["clusters"]) == (1, [])
+        result = server.request("POST", f"/{shop_index}/_search", ASKING).json()["ext"]["topiclabel"]
+        assert len(shop.members(result)) == 10
+        assert "exceeds the limit of 0.01 MB" in result["warnings"][0]
