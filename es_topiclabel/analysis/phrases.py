@@ -26,7 +26,7 @@ from es_topiclabel.arrays import (
 
 LONGEST_PHRASE = 5
 _PREFERRED = 1000.0
-_MODIFIER, _HEAD = CONTENT | NOMINAL, CONTENT | NOUN
+_MODIFIER, _HEAD = OPENS | NOMINAL, OPENS | NOUN
 
 
 class Phrases:

@@ -15,7 +15,7 @@ from es_topiclabel_semantic.tree import nameable_branches, smoothed
 # A document's ties to a group are its affinity as a share of the average member's.
 STAY_ABOVE = 0.15
 JOIN_ABOVE = 0.75
-NAME_TIE = 0.6
+NAME_TIE = 1.0
 """What having the group's name in its text adds to a document's ties."""
 MOST_SETS_OF_COPIES = 100
 FEWEST_OUTSIDERS = 10
@@ -86,12 +86,13 @@ def _topics(space: Space, forms: Forms, cores: list[Ints], request: Request) -> 
             ties[core, corpus.tokens.row[corpus.phrases.starts(phrase)]] += NAME_TIE
     belongs = (ties > np.where(members.T, STAY_ABOVE, JOIN_ABOVE))[:, space.originals] & corpus.has_text
     strengths = np.tanh(ties)[:, space.originals] * belongs
-    sizes, firmness = belongs.sum(axis=1).tolist(), strengths.sum(axis=1).tolist()
+    firmness = strengths.sum(axis=1).tolist()
 
     groups = []
     for core, labels in zip(kept, choice.labels(kept), strict=True):
         rows = belongs[core].nonzero()[0]
-        score = (labels[0].score * firmness[core] / max(sizes[core], 1)) ** 0.5
+        # A small group is firm and well named by chance more often, so it counts as two loose documents larger.
+        score = (labels[0].score * firmness[core] / (len(rows) + 2)) ** 0.5
         groups.append(Group(rows, labels, strengths[core, rows], score))
     return sorted(groups, key=lambda group: -len(group.rows) * (group.score or 0))
 

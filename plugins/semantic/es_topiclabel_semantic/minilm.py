@@ -18,7 +18,7 @@ class MiniLm(Embedder):
     """A sentence model, by default all-MiniLM-L6-v2: better groups, at some milliseconds a document."""
 
     name = "minilm"
-    synonym_likeness = 0.85
+    synonym_likeness = 0.8
 
     model: Annotated[str, OperatorOnly] = ENGLISH_MODEL
     """A model on the Hugging Face hub, or a folder, with `tokenizer.json` and ONNX weights. Its output is averaged."""

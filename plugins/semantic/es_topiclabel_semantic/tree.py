@@ -7,12 +7,12 @@ from es_topiclabel_semantic.space import as_cosines
 
 RESOLUTION = 0.25
 """The smoothed likeness above which two documents gain by being in one group."""
-NAME_WEIGHT = 0.3
+NAME_WEIGHT = 0.35
 """What a perfect name is worth to each document of a group, beside its cohesion."""
-NEIGHBOURS = 1.5
+NEIGHBOURS = 1.2
 """Times the root of the number of documents."""
-CHANCE = 0.15
-"""Times the same root: how many documents of a group may share a phrase by chance."""
+CHANCE = 0.08
+"""One, and this times the same root, is how many documents of a group may share a phrase by chance."""
 
 
 def smoothed(likeness: Floats) -> Floats:
@@ -21,7 +21,8 @@ def smoothed(likeness: Floats) -> Floats:
     Two short texts on one topic often share no word, but their neighbourhoods overlap.
     """
     size = len(likeness)
-    links = np.maximum(likeness, 0)
+    # Seen from their centre, unrelated documents lie slightly opposite each other, which matters in a short list.
+    links = np.maximum(likeness + 1 / (size - 1), 0)
     np.fill_diagonal(links, 0)
     neighbours = min(round(NEIGHBOURS * size**0.5), size - 1)
     links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
@@ -63,7 +64,7 @@ def _best_names(has_name: Floats, starts: Ints, sizes: Ints) -> Floats:
     """For each range of documents, the best F1 of a name, less what a small range gets by chance."""
     so_far = np.zeros((len(has_name) + 1, has_name.shape[1]), dtype=np.float32)
     has_name.cumsum(axis=0, out=so_far[1:])
-    inside = so_far[starts + sizes] - so_far[starts] - np.float32(CHANCE * len(has_name) ** 0.5)
+    inside = so_far[starts + sizes] - so_far[starts] - np.float32(1 + CHANCE * len(has_name) ** 0.5)
     best: Floats = 2 * (inside / (sizes[:, None].astype(np.float32) + so_far[-1])).max(axis=1, initial=0)
     return best
 

@@ -1,0 +1,65 @@
+import random
+
+import pytest
+
+from es_topiclabel import OptionError, TopicLabeler
+from es_topiclabel.plugin import Embedder
+from tests.core.snippets import labels, positions, three_topics
+
+ANIMALS = ["A puppy barks", "The dog wags its tail", "Terriers and poodles", "A dog on a leash", "Kennel for hounds"]
+MONEY = [
+    "The bank raised interest",
+    "Mortgage and loans",
+    "A bank lends credit",
+    "Savings and deposits",
+    "Debt and cash",
+]
+
+
+@pytest.mark.parametrize("embedder", ["static", "minilm"])
+def test_meaning_joins_hits_that_share_no_word(topics, embedder):
+    found = sorted(map(sorted, map(positions, topics.cluster(ANIMALS + MONEY, embedder=embedder).clusters)))
+    assert found == [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9]]
+
+
+def test_without_an_embedder_the_words_alone_count(topics):
+    assert labels(topics.cluster(three_topics(), embedder="none")) == ["espresso", "kayak", "violin"]
+    assert topics.cluster(ANIMALS + MONEY, embedder="none").unassigned
+
+
+def test_a_sentence_model_tells_synonyms_for_the_measures(topics):
+    clusters = [{"labels": ["movie", "movies", "film", "kayak"], "documents": [0]}]
+    plain, judged = (topics.measure(["text"], clusters, embedder=name).clusters[0] for name in ("static", "minilm"))
+    assert plain.labels[2].measures["non_redundancy"] == 1
+    assert judged.labels[2].measures["non_redundancy"] < 1
+
+
+def test_a_model_folder_without_its_files_is_named(topics, tmp_path):
+    with pytest.raises(OptionError, match=r"has no tokenizer\.json"):
+        topics.cluster(ANIMALS, embedder="minilm", params={"model": str(tmp_path)})
+
+
+def test_stored_vectors_decide_and_no_model_runs():
+    class Unwanted(Embedder):
+        name = "unwanted"
+
+        def embed(self, texts):
+            raise AssertionError
+
+    chance = random.Random(0)
+    documents = [
+        {"text": text, "vector": [(axis == at % 3) + chance.random() / 10 for axis in range(4)]}
+        for at, text in enumerate(three_topics(10))
+    ]
+    del documents[0]["vector"]
+    result = TopicLabeler(plugins=[Unwanted]).cluster(documents, vector_field="vector", embedder="unwanted")
+    assert sorted(sorted(positions(cluster) - {0}) for cluster in result.clusters) == [
+        list(range(start, 30, 3)) for start in (1, 2, 3)
+    ]
+    assert result.warnings == ("1 of 30 documents lack a usable vector in 'vector'.",)
+
+
+def test_a_field_without_vectors_falls_back_to_the_words(topics):
+    result = topics.cluster(three_topics(), vector_field="text")
+    assert labels(result) == ["espresso", "kayak", "violin"]
+    assert "No document has a vector in 'text'" in result.warnings[0]
