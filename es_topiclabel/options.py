@@ -111,7 +111,7 @@ class Options(Model):
     """A built taxonomy to take names from: a path, or over HTTP a name that the operator configured."""
     measures: bool | tuple[str, ...] = True
     """Attach the quality measures. A list names measure plugins to add to the standard ones."""
-    weights: dict[str, Annotated[float, Field(ge=0)]] = Field(default_factory=dict)
+    weights: dict[str, Annotated[float, Field(ge=0, le=1000)]] = Field(default_factory=dict)
     """Weights of the six phrase measures in `relevance`; 1 where not given."""
     ideal_label_words: float = Field(3, ge=1)
     """The label length that `comprehensibility` rates highest."""

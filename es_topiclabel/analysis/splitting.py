@@ -65,7 +65,7 @@ def _segmenter(language: str) -> Callable[[str], Iterable[str]]:
         return lambda run: rjieba.cut(run)
     from sudachipy import Dictionary
 
-    tokenizer, lock = Dictionary().create(), Lock()
+    tokenizer, lock = Dictionary().tokenizer(), Lock()
 
     def segment(run: str) -> list[str]:
         with lock:

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from es_topiclabel.errors import PluginError, TopicLabelError
+from es_topiclabel.arrays import freeze
+from es_topiclabel.errors import OptionError, PluginError
 from es_topiclabel.plugin.methods import Group, Method
 from es_topiclabel.result import Label, Measures
 
@@ -20,10 +21,18 @@ DIGITS = 6
 def blaming(method: Method) -> Iterator[None]:
     try:
         yield
-    except TopicLabelError:
+    except (OptionError, PluginError):
+        # The caller's mistake, or the fault of a method that this one called.
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PluginError(f"The {method.kind} {method.name!r} failed: {type(error).__name__}: {error}") from error
+
+
+def for_plugins(groups: Sequence[Group]) -> tuple[Group, ...]:
+    """The groups in a form that a plugin cannot change."""
+    for group in groups:
+        freeze(group)
+    return tuple(groups)
 
 
 def checked_groups(groups: Any, row_count: int) -> list[Group]:
@@ -70,7 +79,7 @@ def _checked_group(group: Group, row_count: int) -> Group:
     labels = [_checked_label(label) for label in _listed(group.labels, Label)]
     score = None if group.score is None else figure(group.score)
     children = checked_groups(group.children, row_count) if group.children else ()
-    return Group(rows.astype(int, copy=False), labels, np.minimum(np.maximum(strengths, 0), 1), score, children)
+    return Group(rows.astype(int), labels, np.minimum(np.maximum(strengths, 0), 1), score, children)
 
 
 def _checked_label(label: Label) -> Label:

@@ -9,7 +9,7 @@ from es_topiclabel.measures.labeling import Siblings
 from es_topiclabel.measures.phrases import PhraseMeasures, phrase_measures
 from es_topiclabel.measures.synonymy import Synonymy
 from es_topiclabel.measures.terms import hierarchical_consistency, term_measures
-from es_topiclabel.pipeline.guards import blaming, checked_measures, figure
+from es_topiclabel.pipeline.guards import blaming, checked_measures, figure, for_plugins
 from es_topiclabel.plugin.methods import Group, Measure
 from es_topiclabel.plugin.request import Request
 from es_topiclabel.result import Label, Measures
@@ -72,7 +72,7 @@ def _plugin_measures(corpus: Corpus, groups: Sequence[Group], request: Request) 
         method = request._method(Measure, name, {})
         try:
             with blaming(method):
-                values = checked_measures(method.measure(corpus, groups, request))
+                values = checked_measures(method.measure(corpus, for_plugins(groups), request))
         except PluginError as error:
             request.warn(str(error))
         else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.pipeline.grouping import inside, renumbered
-from es_topiclabel.pipeline.guards import blaming, checked_labels
+from es_topiclabel.pipeline.guards import blaming, checked_labels, for_plugins
 from es_topiclabel.plugin.methods import Group
 from es_topiclabel.plugin.request import Request
 from es_topiclabel.result import Label
@@ -24,7 +24,7 @@ def name_groups(
     if not all(labelings):
         method = request.labeler(labeler or DEFAULT_LABELER)
         with blaming(method):
-            proposed = checked_labels(method.label(corpus, groups, request), len(groups))
+            proposed = checked_labels(method.label(corpus, for_plugins(groups), request), len(groups))
         labelings = [own or _allowed(corpus, labels) for own, labels in zip(labelings, proposed, strict=True)]
     if are_children:
         labelings = _without_repeats(corpus, labelings)
@@ -51,7 +51,10 @@ def only_named(groups: Sequence[Group]) -> list[Group]:
 
 
 def _allowed(corpus: Corpus, labels: Sequence[Label]) -> list[Label]:
-    return [label for label in labels if corpus.allows(label.text)]
+    firsts: dict[str, Label] = {}
+    for label in labels:
+        firsts.setdefault(label.text, label)
+    return [label for label in firsts.values() if corpus.allows(label.text)]
 
 
 def _without_repeats(corpus: Corpus, labelings: list[list[Label]]) -> list[list[Label]]:

@@ -93,7 +93,9 @@ def _named(corpus: Corpus, groups: list[Group], request: Request) -> tuple[str, 
     if chosen == DEFAULT_LABELER:
         return chosen, name_groups(corpus, groups, chosen, request)
     if chosen and (named := _attempt(corpus, groups, chosen, request)) is not None:
-        return chosen, named
+        if not groups or any(group.labels for group in named):
+            return chosen, named
+        request.warn(f"The labeler {chosen!r} found no label, so the default ones are shown.")
     own = request.options.algorithm if any(group.labels for group in groups) else DEFAULT_LABELER
     return own, name_groups(corpus, groups, None, request)
 

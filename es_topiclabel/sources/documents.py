@@ -31,7 +31,8 @@ def read_documents(records: Sequence[Record], options: Options, warn: Callable[[
         if records and not boosts:
             warn("No field with text was found. Name one with the option 'fields'.")
     columns = _within_limits([_column(records, field) for field in boosts], warn)
-    keys = list(map("\x00".join, zip(*columns, [f"{record.id} {record.index}" for record in records], strict=True)))
+    by_name = [column for _, column in sorted(zip(boosts, columns, strict=True))]
+    keys = list(map("\x00".join, zip(*by_name, [f"{record.id} {record.index}" for record in records], strict=True)))
     positions = sorted(range(len(records)), key=keys.__getitem__)
     ordered = [[column[at] for at in positions] for column in columns]
     return Documents([records[at] for at in positions], positions, boosts, ordered)

@@ -12,7 +12,7 @@ PROSE_WORDS = 2.5
 """Words in a mean value from which a field is prose; names, tags and dates stay below."""
 HEADINGS = frozenset({"title", "name", "headline", "subject", "heading", "text"})
 
-_WORD = re.compile(r"(?<![\w/.:@=-])[^\W\d_]{2,}(?![\w/@=])|[\u3040-\u30ff\u3400-\u9fff]{2}")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|(?<![^\s>(\"'])[^\W\d_][^\s<@=/]++(?![@=/])")
 _IDENTIFIER = re.compile(r"(^|[._])(id|index|url|uri|link|path|date|email)$", re.IGNORECASE)
 
 
@@ -25,9 +25,9 @@ def prose_fields(records: Sequence[Record], skipped: Collection[str | None]) -> 
             if isinstance(value, str) and value:
                 words[path] += len(_WORD.findall(value, 0, 60))
                 values[path] += 1
-    worded = sorted(path for path in +words if path not in skipped and not _IDENTIFIER.search(path))
-    prose = [path for path in worded if words[path] >= PROSE_WORDS * values[path] or path.lower() in HEADINGS]
-    return prose or worded
+    paths = sorted(path for path in values if path not in skipped and not _IDENTIFIER.search(path))
+    prose = [path for path in paths if words[path] >= PROSE_WORDS * values[path] or path.lower() in HEADINGS]
+    return prose or [path for path in paths if words[path]]
 
 
 def resolve_field(records: Sequence[Record], path: str, warn: Callable[[str], None]) -> list[str]:
