@@ -9,7 +9,9 @@ from statistics import median, quantiles
 from benchmarks.proxy_setup import arguments, running
 from es_topiclabel import TopicLabeler
 
-WARM_UP_ROUNDS = 200
+WARM_UP_ROUNDS = 100
+# Until Java has compiled its search code, the compiler takes a core.
+ENGINE_WARM_UP_ROUNDS = 3000
 
 
 def searcher(url, path):
@@ -42,6 +44,9 @@ def main():
             "library call on them": lambda: topics.cluster(hits, query=given.query, fields=["text"]).to_dict(),
             "proxy, 10 hits and their topics": lambda: proxy(setup.asking),
         }
+        for _ in range(ENGINE_WARM_UP_ROUNDS):
+            for body in (setup.plain, setup.plain | {"size": 100}, setup.plain | {"size": 100, "_source": ["text"]}):
+                engine(body)
         # The steps take turns, so that a busy moment of the machine falls on all alike.
         for _ in range(WARM_UP_ROUNDS + given.rounds):
             for name, step in steps.items():

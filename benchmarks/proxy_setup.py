@@ -26,7 +26,7 @@ def running(given, workers):
     records = read_records(given.data)
     documents = list(islice(cycle(records), max(len(records), 2000)))
     with ExitStack() as stack:
-        engine = None if "://" in given.engine else stack.enter_context(OpenSearch(given.engine))
+        engine = None if "://" in given.engine else stack.enter_context(OpenSearch(given.engine, tuned=True))
         url = engine.url if engine else given.engine
         index = stack.enter_context(temporary_index(url, documents))
         proxy = stack.enter_context(Server("--upstream", url, "--workers", workers))

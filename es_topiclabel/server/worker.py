@@ -20,6 +20,11 @@ _NICENESS = 5
 
 
 def main() -> None:
+    with suppress(EOFError, BrokenPipeError):  # The parent has gone.
+        _work()
+
+
+def _work() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A plugin's print() must not reach the parent.
     settings = pickle.load(sys.stdin.buffer)
@@ -56,8 +61,3 @@ def _retire_if_stalled(overdue: list[threading.Thread], working: threading.Lock)
         if thread.is_alive():
             with working:
                 os._exit(1)
-
-
-if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):  # The parent has gone.
-        main()

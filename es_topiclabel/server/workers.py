@@ -24,6 +24,14 @@ _SECONDS_TO_WRAP_UP = 0.25
 SECONDS_TO_STALL = 2
 # Each worker is meant to take one core.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+# A worker ignores a terminal's Ctrl-C, to finish the requests under way. A session of its own would do that too, but
+# Linux shares the cores out by session, which undoes the worker's low priority.
+_PROGRAM = """
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+from es_topiclabel.server.worker import main
+main()
+"""
 
 
 class _Job(NamedTuple):
@@ -93,11 +101,8 @@ class Workers:
 
     async def _one_life(self, warm: asyncio.Future[None]) -> None:
         environment = {**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        command = (sys.executable, "-P", "-m", "es_topiclabel.server.worker")
-        # In a session of its own it misses a terminal's Ctrl-C, and so can finish the requests under way.
-        process = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, env=environment, limit=2**22, start_new_session=True
-        )
+        command = (sys.executable, "-P", "-c", _PROGRAM)
+        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env=environment, limit=2**22)
         try:
             await _exchange(process, pickle.dumps(self._settings))
             log.info("A worker is ready", extra={"pid": process.pid})

@@ -92,6 +92,7 @@ def test_shutdown_finishes_requests_and_leaves_no_worker(engine_url, shop_index,
         search = pool.submit(topics, server, shop_index, **faulty("slow", tmp_path / "started"))
         wait_for((tmp_path / "started").exists)
         server.process.send_signal(stop)
+        os.kill(server.worker_pids()[0], signal.SIGINT)  # A terminal sends it to every process.
         assert not search.result()["partial"]
         assert server.process.wait(30) == 0
         assert "Traceback" not in server.log.read_text()

@@ -37,7 +37,9 @@ def _wait_until_answering(url, process, log, seconds=240):
 class OpenSearch:
     """`with OpenSearch("3.5") as engine:` gives `engine.url`. Data and port survive `stop()` and `start()`."""
 
-    def __init__(self, version="3.5", port=None):
+    def __init__(self, version="3.5", port=None, *, tuned=False):
+        """`tuned` lets Java optimise fully, as in production. Without it the engine starts sooner."""
+        self._java_options = "-Xms512m -Xmx512m" + ("" if tuned else " -XX:TieredStopAtLevel=1")
         self._prefix = downloads.opensearch(version)
         self._port = port or free_port()
         self.url = f"http://127.0.0.1:{self._port}"
@@ -77,7 +79,7 @@ class OpenSearch:
             "OPENSEARCH_JAVA_HOME": str(self._prefix / "lib" / "jvm"),
             "OPENSEARCH_PATH_CONF": str(self._folder / "config"),
             "OPENSEARCH_TMPDIR": str(self._folder),
-            "OPENSEARCH_JAVA_OPTS": "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1",
+            "OPENSEARCH_JAVA_OPTS": self._java_options,
         }
         program = self._prefix / "libexec" / "opensearch" / "bin" / "opensearch"
         log = self._folder / "console.log"
