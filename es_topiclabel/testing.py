@@ -67,7 +67,9 @@ class _Trial:
             members = sorted((json.dumps(documents[one.position]), one.strength) for one in cluster.documents)
             return {**cluster.to_dict(), "documents": members, "clusters": list(map(outline, cluster.clusters))}
 
-        return {"clusters": list(map(outline, result.clusters)), "measures": result.measures}
+        # The default labels stand in for those of a labeler that finds none.
+        is_own = self._options.get("labeler") in (None, result.labeler)
+        return {"clusters": list(map(outline, result.clusters if is_own else ())), "measures": result.measures}
 
     @property
     def forms_groups(self) -> bool:

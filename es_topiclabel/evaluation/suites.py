@@ -75,6 +75,8 @@ def read_suite(path: str, reading: Reading) -> Suite:
     if len(records) == 1 and not has_lists and path != "-":
         records = read_records(path)
     try:
+        if has_lists and reading.sample:
+            raise InputError("it already holds lists. --sample draws them from a file of single documents.")
         if has_lists:
             cases = [_judged_list(record, number, reading) for number, record in enumerate(records, 1)]
         else:

@@ -69,7 +69,9 @@ def _run(topics: TopicLabeler, case: Case, options: dict[str, Any], judge: Judge
         # The labels are then another method's.
         raise PluginError(" ".join(result.warnings))
     visible = None if "group_by" in options else options.get("max_clusters", VISIBLE_CLUSTERS)
-    trial.verdicts.append(judge.verdict(result, visible))
+    # A labeler that found nothing earns nothing for the default labels that stand in for its own.
+    is_own = options.get("labeler") in (None, result.labeler)
+    trial.verdicts.append(judge.verdict(result if is_own else Result(), visible))
     trial.warnings += result.warnings
 
 

@@ -35,11 +35,18 @@ class Broken(Fixed):
         raise RuntimeError("out of ideas")
 
 
+class Silent(Fixed):
+    name = "silent"
+
+    def label(self, corpus, groups, request):
+        return [[] for _ in groups]
+
+
 @pytest.fixture
 def evaluate(cli, tmp_path, monkeypatch):
     """Runs the command on a file of these records, or of this CSV text."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(app, "TopicLabeler", lambda: TopicLabeler(plugins=[Fixed, Broken]))
+    monkeypatch.setattr(app, "TopicLabeler", lambda: TopicLabeler(plugins=[Fixed, Broken, Silent]))
 
     def run(records, *flags):
         is_sheet = isinstance(records, str)
@@ -71,6 +78,11 @@ def test_given_groups_score_the_labels_alone(evaluate):
     assert (found["grouping"], found["naming"], found["mrr"]) == (1, 0, 1 / 4)
 
 
+def test_a_labeler_earns_nothing_for_the_default_labels(evaluate):
+    found = figures(evaluate(DOCUMENTS, "--given", "--methods", "silent,wcc", "--json"))
+    assert (found["silent"]["naming"], found["wcc"]["naming"]) == (0, 1)
+
+
 def test_keyword_precision_and_recall_by_number_of_terms(evaluate):
     records = [{"text": "plum plum plum kiwi kiwi fig", "keywords": words} for words in ("Plums; fig jam", ["tart"])]
     found = figures(evaluate(records, "--methods", "kmeans+wcc", "--json"))["kmeans+wcc"]
@@ -83,7 +95,12 @@ def test_by_default_every_method_that_can_run_does(evaluate):
     summary = evaluate(DOCUMENTS, "--json").json()
     assert [method["name"] for method in summary["methods"]] == installed("algorithm")
     assert summary["correlation"][0]["pairs"] == len(installed("algorithm"))
-    assert list(figures(evaluate(DOCUMENTS, "--given", "--json"))) == [*installed("labeler"), "fixed", "broken"]
+    assert list(figures(evaluate(DOCUMENTS, "--given", "--json"))) == [
+        *installed("labeler"),
+        "fixed",
+        "broken",
+        "silent",
+    ]
     assert list(figures(evaluate(DOCUMENTS, "--algorithm", "stc", "--labeler", "wcc", "--json"))) == ["stc+wcc"]
 
 
@@ -138,6 +155,7 @@ def test_a_failing_method_is_named_and_the_rest_are_scored(evaluate):
         (DOCUMENTS, ["--methods", "broken"], "out of ideas"),
         (DOCUMENTS, ["--html", "judged.jsonl"], "would be overwritten"),
         (DOCUMENTS, ["--html", "absent/report.html"], "cannot be written"),
+        ([DRUGS], ["--sample", "3"], "already holds lists"),
         ([{"text": "Plums", "keywords": "plum"}], ["--given"], "needs true topics"),
         (
             [DRUGS, {**DRUGS, "topics": [{"name": "Lost", "documents": [99]}]}],

@@ -91,6 +91,11 @@ def test_a_measure_that_only_warns_in_a_result_fails_the_check():
         check_method(SecondSize)
 
 
+def test_a_labeler_does_not_pass_on_the_default_labels():
+    with pytest.raises(PluginError, match="plain topics"):
+        check_method(labeler(lambda corpus, group: ""))
+
+
 def test_a_class_that_cannot_be_registered_fails_with_the_reason():
     with pytest.raises(PluginError, match="'data-centric' has that name"):
         check_method(type("Copy", (labeler(str),), {"name": "wcc", "__module__": __name__}))

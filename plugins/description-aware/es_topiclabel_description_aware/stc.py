@@ -74,9 +74,8 @@ def _most_useful(scores: Floats, members: Mask, count: int) -> Iterator[int]:
     """The best clusters in turn; one loses worth as its documents are shown in others."""
     shares = (members * (scores / members.sum(axis=1))[:, None]).astype(np.float32)
     worth = np.ones(members.shape[1], dtype=np.float32)
-    is_left = np.ones(len(scores), dtype=bool)
     for _ in range(min(count, len(scores))):
-        best = int(np.where(is_left, (shares @ worth).round(3), -1).argmax())
+        best = int((shares @ worth).argmax())
         yield best
-        is_left[best] = False
+        shares[best] = -1
         worth[members[best]] *= REPEAT
