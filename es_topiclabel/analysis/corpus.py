@@ -151,7 +151,7 @@ class Corpus:
             self,
             texts=tuple(self.texts[row] for row in places),
             languages=tuple(self.languages[row] for row in places),
-            tokens=self.tokens._where(new_rows[self.tokens.row] >= 0, new_rows),
+            tokens=self.tokens._renumbered(new_rows),
             _records=[self._records[row] for row in places],
             _query_stems=self._query_stems.union(*map(self.stems_of, query)),
             _vectorise=lambda _: None if self.vectors is None else self.vectors[rows],

@@ -41,9 +41,10 @@ class Tokens:
         """Whether a content word has a capital letter."""
         return self._traits & CAPITAL > 0
 
-    def _where(self, is_kept: Mask, new_rows: Ints | None = None) -> Self:
-        kept = is_kept.nonzero()[0]
-        rows = self.row[kept] if new_rows is None else new_rows[self.row[kept]]
+    def _renumbered(self, new_rows: Ints) -> Self:
+        """Without the rows whose new number is -1."""
+        kept = (new_rows[self.row] >= 0).nonzero()[0]
+        rows = new_rows[self.row[kept]]
         return type(self)(
             self.term[kept], self.word[kept], rows, self.field[kept], self.segment[kept], self._traits[kept]
         )
@@ -71,17 +72,19 @@ def tokenise(
         ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp, len(tokens))
         words += numbers
         entries += dictionary.look_up(numbers)
-        places, field = np.divmod((ids == field_end).cumsum(), field_count)
+        cells = (ids == field_end).cumsum()
+        places = cells // field_count
         word_ids.append(ids)
         rows.append(np.array(own_rows, dtype=np.intp)[places])
-        fields.append(field)
+        fields.append(cells - places * field_count)
 
     terms: defaultdict[str, int] = defaultdict(count().__next__)
     word_terms = np.fromiter(map(terms.__getitem__, map(itemgetter(0), entries)), np.intp, len(entries))
     terms.default_factory = None
     word = np.concatenate(word_ids)
     traits = np.frombuffer(bytes(map(itemgetter(1), entries)), np.uint8)[word]
-    is_punctuation = traits == PUNCTUATION
-    segments = is_punctuation.cumsum()
-    stream = Tokens(word_terms[word], word, np.concatenate(rows), np.concatenate(fields), segments, traits)
-    return stream._where(~is_punctuation), Vocabulary(tuple(words), terms)
+    kept = (traits != PUNCTUATION).nonzero()[0]
+    # A word's segment is the number of marks before it.
+    word, segment = word[kept], kept - np.arange(len(kept))
+    row, field = np.concatenate(rows)[kept], np.concatenate(fields)[kept]
+    return Tokens(word_terms[word], word, row, field, segment, traits[kept]), Vocabulary(tuple(words), terms)

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import filterfalse
-from typing import Final
+from itertools import compress
+from operator import not_
+from typing import Final, cast
 
 from es_topiclabel.analysis.languages import Language, language
+from es_topiclabel.analysis.splitting import GAP
 
 # Traits are bits, so that those of a whole text fit one array.
 CONTENT: Final = 1
@@ -44,13 +46,18 @@ class Lexicon:
 
     def look_up(self, words: Collection[str]) -> list[Entry]:
         entries = self._entries
-        if new := list(filterfalse(entries.__contains__, words)):
-            if max(map(len, new)) > LONGEST_WORD:
-                return self.look_up([word if len(word) <= LONGEST_WORD else "|" for word in words])
-            entries.update(zip(new, self._describe_all(new), strict=True))
-            if len(entries) > REMEMBERED_WORDS:
-                self._entries = {}
-        return list(map(entries.__getitem__, words))
+        found = list(map(entries.get, words))
+        if all(found):
+            return cast(list[Entry], found)
+        new = list(compress(words, map(not_, found)))
+        if max(map(len, new)) > LONGEST_WORD:
+            return self.look_up([word if len(word) <= LONGEST_WORD else GAP for word in words])
+        described = list(self._describe_all(new))
+        entries.update(zip(new, described, strict=True))
+        if len(entries) > REMEMBERED_WORDS:
+            self._entries = {}
+        take = iter(described).__next__
+        return [entry or take() for entry in found]
 
     def _describe_all(self, words: list[str]) -> Iterator[Entry]:
         """Most new words are plain nouns, which need none of the rules."""
