@@ -53,7 +53,7 @@ def paper(documents: str) -> None:
     print("collection", "documents", *FEATURES, "default", sep="\t")
     for collection in ("Science", "Five of each top", "All categories"):
         draws = [draw(collection, random.Random(run)) for run in range(RUNS)]
-        builds = [*(partial(build, embedder="none", features=count) for count in FEATURES), build_taxonomy]
+        builds = [*(partial(build, embedder="none", features=count) for count in FEATURES), partial(build_taxonomy)]
         accuracies = [mean(one(sample).accuracy or 0 for sample in draws) for one in builds]
         print(collection, len(draws[0]), *(f"{accuracy:.0%}" for accuracy in accuracies), sep="\t", flush=True)
 

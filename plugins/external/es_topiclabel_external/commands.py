@@ -102,4 +102,4 @@ def _summary(taxonomy: Taxonomy) -> str:
         return f"{len(taxonomy.concepts):,} concepts with names only, so no held-out accuracy.\nBuilt with {method}."
     documents = sum(concept.documents for concept in taxonomy.concepts if len(concept.path) == 1)
     accuracy = f"Held-out accuracy: {taxonomy.accuracy:.1%} of {taxonomy.held_out:,} single documents."
-    return f"{len(taxonomy.concepts):,} concepts from {documents:,} documents. {accuracy}\nBuilt with {method}."
+    return f"{len(taxonomy.concepts):,} concepts from {documents:,} documents.\n{accuracy}\nBuilt with {method}."

@@ -15,6 +15,8 @@ Fitted = tuple[Floats, Floats]
 
 SHRINKAGE_ROUNDS = 20
 BOOSTING_ROUNDS = 100
+BOOSTING_CANDIDATES = 300
+"""Stumps choose among the words whose rates differ most between a choice and the rest."""
 
 
 def _complement_nb(words: Sparse, choices: Ints) -> Fitted:
@@ -62,15 +64,17 @@ def _adaboost(words: Sparse, choices: Ints) -> Fitted:
     weights, bias = np.zeros((choices.max() + 1, words.shape[1])), np.zeros(choices.max() + 1)
     for choice in range(len(bias)):
         is_member = choices == choice
+        gaps = np.abs((_balance(is_member) * (2 * is_member - 1)) @ presence)
+        terms = np.sort(gaps.argsort(kind="stable")[-BOOSTING_CANDIDATES:])
         ensemble = AdaBoostClassifier(n_estimators=BOOSTING_ROUNDS, random_state=0)
         try:
-            ensemble.fit(presence, is_member, _balance(is_member))
+            ensemble.fit(presence[:, terms], is_member, _balance(is_member))
         except ValueError:
             continue  # No word does better than chance.
         for stump, say in zip(ensemble.estimators_, ensemble.estimator_weights_, strict=False):
             votes = say * (2 * stump.tree_.value[:, 0].argmax(axis=1) - 1)
             if len(votes) > 1:
-                weights[choice, stump.tree_.feature[0]] += votes[2] - votes[1]
+                weights[choice, terms[stump.tree_.feature[0]]] += votes[2] - votes[1]
             bias[choice] += votes[min(1, len(votes) - 1)]
     return weights, bias
 

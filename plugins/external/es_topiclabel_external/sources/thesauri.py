@@ -1,7 +1,8 @@
 """Concepts that name their parents: SKOS, IPTC's JSON and WordNet's nouns."""
 
 import gzip
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from es_topiclabel_external.material import Entry, tidy
 from es_topiclabel_external.settings import Settings
 
 RDF_SYNTAXES = {".ttl": "turtle", ".nt": "turtle", ".n3": "n3", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
+MANY_KINDS = 5
 
 
 class _Node(NamedTuple):
@@ -65,9 +67,9 @@ def read_iptc(scheme: Mapping[str, Any], settings: Settings) -> Iterator[Entry]:
 
 
 def read_wordnet(path: Path, settings: Settings) -> Iterator[Entry]:
-    """The nouns that have kinds or are in common use; with `under`, every noun below the one of that name."""
+    """The nouns that are in common use or have many kinds; with `under`, every noun below the one of that name."""
     synsets = list(WordNet(path).nouns())
-    have_kinds = {synset.hypernym for synset in synsets}
+    kinds = Counter(synset.hypernym for synset in synsets)
     top = (settings.under or "").casefold()
     nodes = {
         f"{synset.offset}-n": _Node(
@@ -76,9 +78,9 @@ def read_wordnet(path: Path, settings: Settings) -> Iterator[Entry]:
             "; ".join([*synset.words[1:], synset.definition]),
         )
         for synset in synsets
-        if top or synset.is_attested or synset.offset in have_kinds
     }
-    return _entries(nodes)
+    wanted = {f"{one.offset}-n" for one in synsets if top or one.is_attested or kinds[one.offset] >= MANY_KINDS}
+    return _entries(nodes, wanted)
 
 
 def _graph(path: Path) -> Any:
@@ -110,16 +112,28 @@ def _code(tag: str) -> str:
     return tag.lower().replace("_", "-").partition("-")[0]
 
 
-def _entries(nodes: Mapping[str, _Node]) -> Iterator[Entry]:
-    for identity in sorted(nodes):
-        line: list[str] = []
-        step: str | None = identity
-        while step is not None and step in nodes and step not in line:
-            line.append(step)
-            step = nodes[step].parent
-        if step in line:
-            # A cycle is cut at one place, whichever concept it is entered from.
-            del line[line.index(min(line[line.index(step) :])) + 1 :]
+def _entries(nodes: Mapping[str, _Node], wanted: Collection[str] | None = None) -> Iterator[Entry]:
+    """The wanted concepts and their ancestors; by default all."""
+    waiting, done = sorted(nodes if wanted is None else wanted, reverse=True), set()
+    while waiting:
+        if (identity := waiting.pop()) in done:
+            continue
+        done.add(identity)
+        line = _ancestry(identity, nodes)
+        waiting += line[1:2]
         if nodes[identity].name:
             path = tuple(nodes[step].name for step in reversed(line) if nodes[step].name)
             yield Entry(path, id=identity, description=nodes[identity].description)
+
+
+def _ancestry(identity: str, nodes: Mapping[str, _Node]) -> list[str]:
+    """The concept, its parent, and so on."""
+    line: list[str] = []
+    step: str | None = identity
+    while step is not None and step in nodes and step not in line:
+        line.append(step)
+        step = nodes[step].parent
+    if step in line:
+        # A cycle is cut at one place, whichever concept it is entered from.
+        del line[line.index(min(line[line.index(step) :])) + 1 :]
+    return line

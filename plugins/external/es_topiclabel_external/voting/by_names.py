@@ -1,5 +1,6 @@
 """Voting in a taxonomy that has only names and descriptions."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,8 +18,10 @@ HEAD_START = 0.05
 """Of the centroid's nearest name, in cosine. Near-synonyms then do not split the vote; a second topic does."""
 SHARPNESS = 10
 """Turns a document's cosines into probabilities. Without documents there is nothing to calibrate it on."""
-USUAL_VECTOR_COSINE, USUAL_WORD_COSINE = 0.55, 0.2
+USUAL_VECTOR_COSINE, USUAL_WORD_COSINE = 0.3, 0.2
 """Between a group and a name that suits it."""
+CHANCE_GAIN = 0.035
+"""The more names there are, the nearer one comes by chance: so much for each unit of their number's logarithm."""
 VERBATIM_BONUS = 0.5
 """A phrase that the documents really use is believed more than its vector alone says."""
 
@@ -31,7 +34,8 @@ class ByNames:
         self._names: Any
         if profiles.vectors and features.vectors is not None:
             self._documents = features.vectors - CONTRAST * features.vectors.mean(axis=0)
-            self._names, self._usual = profiles.vectors.weights, USUAL_VECTOR_COSINE
+            self._names = profiles.vectors.weights
+            self._usual = USUAL_VECTOR_COSINE + CHANCE_GAIN * math.log(self._names.shape[1])
         else:
             self._documents = features.words
             self._names, self._usual = profiles.words.weights[features.terms], USUAL_WORD_COSINE
