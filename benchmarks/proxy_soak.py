@@ -47,7 +47,7 @@ class Soak:
         if response.status != 200 or len(reply["hits"]["hits"]) != 10:
             return f"FAILED {response.status}"
         if "ext" in body and not reply["ext"]["topiclabel"]["clusters"]:
-            return f"hits only: {reply['ext']['topiclabel']['warnings']}"
+            return "hits only: " + re.sub(r"\d+", "N", " ".join(reply["ext"]["topiclabel"]["warnings"]))
         return "ok"
 
     async def fault(self, name):

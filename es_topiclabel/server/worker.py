@@ -15,9 +15,6 @@ from es_topiclabel.server.jobs import warm_up
 from es_topiclabel.server.logs import log_as_json
 from es_topiclabel.server.workers import SECONDS_TO_STALL
 
-# Below the proxy's priority, so that plain searches get a core first.
-_NICENESS = 5
-
 
 def main() -> None:
     with suppress(EOFError, BrokenPipeError):  # The parent has gone.
@@ -31,8 +28,6 @@ def _work() -> None:
     log_as_json(settings.log_level)
     topics = TopicLabeler()
     _answer(answers, warm_up, topics, settings)
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     working = threading.Lock()
     while True:
         function, args = pickle.load(sys.stdin.buffer)

@@ -25,7 +25,7 @@ SECONDS_TO_STALL = 2
 # Each worker is meant to take one core.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 # A worker ignores a terminal's Ctrl-C, to finish the requests under way. A session of its own would do that too, but
-# Linux shares the cores out by session, which undoes the worker's low priority.
+# Linux shares the cores out by session: each worker would get as much as the proxy and all beside it.
 _PROGRAM = """
 import signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)
