@@ -38,7 +38,7 @@ def run_trials(
     trials = {contender.name: Trial() for contender in contenders}
     for case in map(_in_true_groups, suite.cases) if given else suite.cases:
         common = {**case.options, "group_by": TRUE_GROUP} if given else dict(case.options)
-        judge = _judge(topics, case, {**common, **contenders[0].options}, suite.name)
+        judge = judge_of(topics, case, {**common, **contenders[0].options}, suite.name)
         for contender in contenders:
             trial = trials[contender.name]
             try:
@@ -50,7 +50,7 @@ def run_trials(
     return trials
 
 
-def _judge(topics: TopicLabeler, case: Case, options: dict[str, Any], suite: str) -> Judge:
+def judge_of(topics: TopicLabeler, case: Case, options: dict[str, Any], suite: str) -> Judge:
     request = topics._plan(options).start()
     _, corpus = read_corpus(as_records(case.documents), request)
     if case.documents and not corpus.fields:
