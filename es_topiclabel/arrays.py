@@ -36,7 +36,8 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 def run_starts(values: NDArray[Any]) -> Mask:
     """True where a run of equal values begins."""
-    starts = np.ones(len(values), dtype=bool)
+    starts = np.empty(len(values), dtype=bool)
+    starts[:1] = True
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
 
@@ -58,9 +59,10 @@ def count_pairs(rows: Ints, columns: Ints, weights: Floats | None = None) -> tup
     else:
         order = order_of(keys)
         keys, weights = keys[order], weights[order]
-    is_first = run_starts(keys)
-    keys = keys[is_first]
-    return keys >> bits, keys & (1 << bits) - 1, np.bincount(is_first.cumsum(), weights)[1:].astype(np.float32)
+    firsts = run_starts(keys).nonzero()[0]
+    sums = np.append(firsts[1:], len(keys)) - firsts if weights is None else np.add.reduceat(weights, firsts)
+    keys = keys.take(firsts)
+    return keys >> bits, keys & (1 << bits) - 1, sums.astype(np.float32)
 
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
@@ -89,17 +91,17 @@ def sum_rows(matrix: Sparse, row_sets: Sequence[Ints]) -> Floats:
         return np.zeros((0, width))
     rows = np.concatenate(row_sets)
     owners = np.arange(len(row_sets)).repeat([len(members) for members in row_sets])
-    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
-    entries = ranges(matrix.indptr[rows], lengths)
-    cells = (owners * width).repeat(lengths) + matrix.indices[entries]
-    sums = np.bincount(cells, matrix.data[entries], len(row_sets) * width).astype(float, copy=False)
+    starts = matrix.indptr.take(rows)
+    lengths = matrix.indptr.take(rows + 1) - starts
+    entries = ranges(starts, lengths)
+    cells = (owners * width).repeat(lengths) + matrix.indices.take(entries)
+    sums = np.bincount(cells, matrix.data.take(entries), len(row_sets) * width).astype(float, copy=False)
     return sums.reshape(len(row_sets), width)
 
 
 def unit_rows(vectors: Floats) -> Floats:
     """Each row scaled to length 1; a row of zeros stays."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    scaled: Floats = vectors / np.maximum(lengths, 1e-12)[:, None]
+    scaled: Floats = vectors * (np.maximum(np.vecdot(vectors, vectors), 1e-24) ** -0.5)[:, None]
     return scaled
 
 

@@ -28,7 +28,7 @@ def find_boilerplate(tokens: Tokens, is_content: Mask, is_original: Mask) -> Mas
     so_far = np.append(np.uint64(0), _scrambled(terms).cumsum())
     field_ends = np.append(firsts[opens_field], len(places))[opens_field.cumsum()]
     endings = so_far[field_ends] - so_far[firsts]
-    kinds = np.sort(endings).searchsorted(endings)
+    kinds = np.unique(endings, return_inverse=True)[1]
 
     carriers = np.bincount(kinds, is_original[rows])[kinds]
     everywhere = np.add.reduceat(np.bincount(terms, is_original[tokens.row[places]])[terms], firsts)

@@ -59,8 +59,12 @@ class Corpus:
     @cached_property
     def term_counts(self) -> Sparse:
         """Rows × terms: how often each content word occurs."""
-        kept = self.tokens._traits & CONTENT > 0
-        return tally(self.tokens.row[kept], self.tokens.term[kept], (len(self), len(self.stems)))
+        return sparse(*self._term_pairs, (len(self), len(self.stems)))
+
+    @cached_property
+    def _term_pairs(self) -> tuple[Ints, Ints, Floats]:
+        kept = (self.tokens._traits & CONTENT > 0).nonzero()[0]
+        return count_pairs(self.tokens.row.take(kept), self.tokens.term.take(kept))
 
     @cached_property
     def has_text(self) -> Mask:
@@ -85,7 +89,7 @@ class Corpus:
     @cached_property
     def tfidf(self) -> Sparse:
         """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
-        kept = self.token_weights > 0
+        kept = (self.token_weights > 0).nonzero()[0]
         boosts = self.token_weights[kept] if len(set(self._boosts)) > 1 else None
         rows, terms, counts = count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
         weights = (1 + np.log(counts)) * (1 + np.log((1 + len(self)) / (1 + np.bincount(terms)[terms])))
@@ -108,7 +112,7 @@ class Corpus:
         is_news = self.is_content.copy()
         known = self._vocabulary.term_of_stem
         is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
-        allowed = self.phrases._mostly_has(is_news[self.tokens.term] & (self.token_weights > 0))
+        allowed = self.phrases._mostly_has(is_news.take(self.tokens.term) & (self.token_weights > 0))
         if self._reader.bans.patterns:
             places = allowed.nonzero()[0]
             allowed[places] = [not self._reader.bans.match(text) for text in self.phrases.texts(places)]

@@ -1,44 +1,48 @@
-"""Runs of terms that repeat, found level by level: only a repeated run can grow into a longer one."""
+"""Runs of terms: those that repeat, and where given ones occur."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
-from es_topiclabel.arrays import Ints, order_of, ranges, run_starts
+from es_topiclabel.arrays import Ints, Mask, order_of, ranges
+
+LONGEST_RUN = 6
+_TERM_BITS = 21
 
 
-class Level(NamedTuple):
-    """The occurrences of the repeated runs of one length, sorted by run."""
+class Runs(NamedTuple):
+    """The occurrences of repeated runs, sorted by length and then by run."""
 
-    length: int
     starts: Ints
-    runs: Ints
+    lengths: Ints
+    is_first: Mask
+    """Whether it is the first occurrence of its run."""
     counts: Ints
-    """For each occurrence, how often its run occurs."""
+    """How often its run occurs."""
 
 
-def repeated_runs(tokens: Tokens, term_count: int, longest: int) -> Iterator[Level]:
-    """The levels of two words and more."""
-    continues = np.append(tokens.segment[1:] == tokens.segment[:-1], False)[: len(tokens)]
-    repeats = np.bincount(tokens.term, minlength=term_count)[tokens.term] > 1
-    starts, runs = repeats.nonzero()[0], tokens.term[repeats]
-    for length in range(2, longest + 1):
-        # A run repeats only if it also does without its first word.
-        grows = continues[starts] & repeats[np.minimum(starts + 1, len(tokens) - 1)]
-        starts = starts[grows]
-        keys = runs[grows].astype(np.int64) * term_count + tokens.term[starts + length - 1]
-        order = order_of(keys)
-        runs = run_starts(keys[order]).cumsum()
-        counts = np.bincount(runs)[runs]
-        kept = counts > 1
-        starts, runs = starts[order[kept]], runs[kept]
-        if not len(starts):
-            return
-        yield Level(length, starts, runs, counts[kept])
-        repeats = np.zeros(len(tokens), dtype=bool)
-        repeats[starts] = True
+def repeated_runs(tokens: Tokens, may_open: Mask) -> Runs:
+    """The runs of two words and more. As in a suffix array, one sort brings equal runs of every length together."""
+    repeats = np.bincount(tokens.term).take(tokens.term) > 1
+    starts = (may_open[:-1] & repeats[:-1] & repeats[1:] & (tokens.segment[:-1] == tokens.segment[1:])).nonzero()[0]
+    # Word places × starts, with 0 past the end of a segment.
+    places = starts + np.arange(LONGEST_RUN)[:, None]
+    is_inside = (tokens.segment.take(places, mode="clip") == tokens.segment.take(starts)) & (places < len(tokens))
+    terms = (tokens.term.take(places, mode="clip") + 1) * is_inside
+    order = np.lexsort(terms[3::-3] << 2 * _TERM_BITS | terms[4::-3] << _TERM_BITS | terms[5::-3])
+    starts, terms = starts.take(order), terms.take(order, axis=1)
+
+    goes_on = np.zeros(terms.shape, dtype=bool)
+    goes_on[:, 1:] = np.logical_and.accumulate((terms[:, 1:] == terms[:, :-1]) & (terms[:, 1:] > 0))
+    is_like_last = goes_on[1:].ravel()
+    is_repeated = is_like_last.copy()
+    is_repeated[:-1] |= is_like_last[1:]
+    cells = is_repeated.nonzero()[0]
+    levels, is_first = cells // max(len(starts), 1), ~is_like_last.take(cells)
+    runs = is_first.cumsum()
+    return Runs(starts.take(cells - levels * len(starts)), levels + 2, is_first, np.bincount(runs).take(runs))
 
 
 def find_runs(tokens: Tokens, term_count: int, wanted: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:
@@ -48,13 +52,13 @@ def find_runs(tokens: Tokens, term_count: int, wanted: Sequence[Sequence[int]]) 
     padded = np.array([[*run, *[-1] * (longest - len(run))] for run in wanted], dtype=int).reshape(-1, longest)
     opens = np.zeros(term_count + 1, dtype=bool)
     opens[padded[:, 0]] = True
-    places = opens[tokens.term].nonzero()[0]
+    places = opens.take(tokens.term).nonzero()[0]
     places = places[order_of(tokens.term[places])]
-    firsts, ends = (tokens.term[places].searchsorted(padded[:, 0] + shift) for shift in (0, 1))
+    firsts, ends = tokens.term[places].searchsorted([padded[:, 0], padded[:, 0] + 1])
     which, starts = np.arange(len(wanted)).repeat(ends - firsts), places[ranges(firsts, ends - firsts)]
-    for offset in range(1, longest):
-        ahead = np.minimum(starts + offset, len(tokens) - 1)
-        goes_on = (tokens.term[ahead] == padded[which, offset]) & (tokens.segment[ahead] == tokens.segment[starts])
-        kept = (goes_on & (ahead == starts + offset)) | (lengths[which] <= offset)
-        which, starts = which[kept], starts[kept]
-    return which, starts
+
+    offsets, lasts = np.arange(longest)[:, None], starts + lengths[which] - 1
+    agrees = tokens.term.take(starts + offsets, mode="clip") == padded.T.take(which, axis=1)
+    is_unbroken = (tokens.segment.take(lasts, mode="clip") == tokens.segment[starts]) & (lasts < len(tokens))
+    kept = (is_unbroken & (agrees | (offsets >= lengths[which])).all(axis=0)).nonzero()[0]
+    return which[kept], starts[kept]

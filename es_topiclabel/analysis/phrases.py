@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from es_topiclabel.analysis.ngrams import repeated_runs
+from es_topiclabel.analysis.ngrams import LONGEST_RUN, repeated_runs
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.words import CLOSES, CONTENT, FILLER, NOMINAL, NOUN, OPENS
@@ -24,7 +24,8 @@ from es_topiclabel.arrays import (
     tally,
 )
 
-LONGEST_PHRASE = 5
+LONGEST_PHRASE = LONGEST_RUN - 1
+"""The runs of one word more show which phrases are cut off."""
 _PREFERRED = 1000.0
 _MODIFIER, _HEAD = OPENS | NOMINAL, OPENS | NOUN
 
@@ -41,24 +42,22 @@ class Phrases:
         traits = tokens._traits
         self._term_traits = np.zeros(term_count, dtype=np.uint8)
         self._term_traits[tokens.term] = traits
-        singles: Ints = (traits & CONTENT > 0).nonzero()[0]
-        singles = singles[order_of(tokens.term[singles])]
-        starts, ids, lengths = [singles], [tokens.term[singles]], [np.ones(term_count, dtype=int)]
-        # For each length and token, how often the run that starts there occurs.
-        self._run_counts = np.zeros((LONGEST_PHRASE + 2, len(tokens) + 1), dtype=np.int32)
-        for level in repeated_runs(tokens, term_count, LONGEST_PHRASE + 1):
-            self._run_counts[level.length, level.starts] = level.counts
-            if level.length <= LONGEST_PHRASE:
-                kept = (traits[level.starts] & OPENS > 0) & (traits[level.starts + level.length - 1] & CLOSES > 0)
-                is_new = run_starts(level.runs[kept])
-                starts.append(level.starts[kept])
-                ids.append(is_new.cumsum() + (sum(map(len, lengths)) - 1))
-                lengths.append(np.full(np.count_nonzero(is_new), level.length))
+        singles = (traits & CONTENT > 0).nonzero()[0]
+        singles = singles.take(order_of(tokens.term.take(singles)))
+        self._runs = runs = repeated_runs(tokens, traits & OPENS > 0)
+        kept = (
+            (traits.take(runs.starts + runs.lengths - 1) & CLOSES > 0) & (runs.lengths <= LONGEST_PHRASE)
+        ).nonzero()[0]
+        starts, lengths, is_first = runs.starts.take(kept), runs.lengths.take(kept), runs.is_first.take(kept)
 
-        self.length: Ints = np.concatenate(lengths)
+        self.length: Ints = np.concatenate([np.ones(term_count, dtype=int), lengths[is_first]])
         """How many words each phrase has."""
-        self._starts, self._ids = np.concatenate(starts), np.concatenate(ids)
-        self._ends = self._starts + self.length[self._ids]
+        # One entry for each occurrence, sorted by phrase.
+        self._starts = np.concatenate([singles, starts])
+        self._lasts = np.concatenate([singles, starts + lengths - 1])
+        self._ids = np.concatenate([tokens.term.take(singles), is_first.cumsum() + (term_count - 1)])
+        self._single_count = len(singles)
+        self._places = starts + np.minimum(np.arange(LONGEST_PHRASE)[:, None], lengths - 1)
         self.frequency: Ints = np.bincount(self._ids, minlength=len(self.length))
         """How often each phrase occurs."""
         self._bounds = np.append(0, self.frequency.cumsum())
@@ -70,12 +69,12 @@ class Phrases:
     @cached_property
     def counts(self) -> Sparse:
         """Documents × phrases: how often each occurs in each."""
-        return tally(self._tokens.row[self._starts], self._ids, (self._row_count, len(self)))
+        return tally(self._tokens.row.take(self._starts), self._ids, (self._row_count, len(self)))
 
     @cached_property
     def presence(self) -> Sparse:
         """Documents × phrases: 1 where the phrase occurs."""
-        rows, phrases, counts = count_pairs(self._tokens.row[self._starts], self._ids)
+        rows, phrases, counts = count_pairs(self._tokens.row.take(self._starts), self._ids)
         return sparse(rows, phrases, np.ones_like(counts), (self._row_count, len(self)))
 
     @cached_property
@@ -95,22 +94,28 @@ class Phrases:
     @cached_property
     def completeness(self) -> Floats:
         """The share of its occurrences outside its commonest longer noun phrase: near 0 for "Los" or "Angeles"."""
-        longer = self._ends - self._starts + 1
-        traits = np.append(self._tokens._traits, np.uint8(0))
-        before = self._run_counts[longer, self._starts - 1] * (traits[self._starts - 1] & _MODIFIER == _MODIFIER)
-        after = self._run_counts[longer, self._starts] * (traits[self._ends] & _HEAD == _HEAD)
+        runs, traits = self._runs, self._tokens._traits
+        # Phrase lengths × tokens: how often the phrase that starts there occurs with its word before, or after.
+        longer = np.zeros((LONGEST_PHRASE + 1, len(traits)), dtype=np.int32)
+        before = runs.counts * (traits.take(runs.starts) & _MODIFIER == _MODIFIER)
+        after = runs.counts * (traits.take(runs.starts + runs.lengths - 1) & _HEAD == _HEAD)
+        cells = (runs.lengths - 1) * len(traits) + runs.starts
+        longer.put(cells + 1, before)
+        longer.put(cells, np.maximum(longer.take(cells), after))
         commonest = np.zeros(len(self), dtype=np.int32)
-        np.maximum.at(commonest, self._ids, np.maximum(before, after))
+        np.maximum.at(commonest, self._ids, longer.take((self._lasts - self._starts + 1) * len(traits) + self._starts))
         return read_only(1 - commonest / np.maximum(self.frequency, 1))
 
     @cached_property
     def padded_terms(self) -> Ints:
         """A row for each phrase with its terms, the last one repeated to fill the row."""
-        terms = np.arange(len(self))[:, None].repeat(LONGEST_PHRASE, axis=1)
-        longer = slice(len(self._term_traits), len(self))
-        offsets = np.minimum(np.arange(LONGEST_PHRASE), self.length[longer, None] - 1)
-        terms[longer] = self._tokens.term[self._starts[self._bounds[longer], None] + offsets]
-        return read_only(terms)
+        term_count = len(self._term_traits)
+        terms = np.empty((LONGEST_PHRASE, len(self)), dtype=int)
+        terms[:, :term_count] = np.arange(term_count)
+        terms[:, term_count:] = self._tokens.term.take(
+            self._places.take(self._bounds[term_count:-1] - self._single_count, axis=1)
+        )
+        return read_only(terms.T)
 
     @cached_property
     def term_matrix(self) -> Sparse:
@@ -164,27 +169,26 @@ class Phrases:
 
     def _includes(self, terms: tuple[int, ...], frequency: float) -> bool:
         """Whether a run of terms that occurs so often is one of the phrases."""
-        first, last = self._term_traits[terms[0]], self._term_traits[terms[-1]]
+        first, last = self._term_traits.item(terms[0]), self._term_traits.item(terms[-1])
         if len(terms) == 1:
             return bool(first & CONTENT)
         return len(terms) <= LONGEST_PHRASE and frequency > 1 and bool(first & OPENS and last & CLOSES)
 
     def _mostly_has(self, marked: Mask) -> Mask:
         """Which phrases span a marked token in most of their occurrences."""
-        return self._mostly(self._within(marked) > 0)
+        return self._mostly(self._spans(marked))
 
     def _mostly(self, holds: Mask) -> Mask:
-        return 2 * np.bincount(self._ids, holds, len(self)) > self.frequency
+        return 2 * np.bincount(self._ids[holds], minlength=len(self)) > self.frequency
 
     @cached_property
     def _is_nominal(self) -> Mask:
         traits = self._tokens._traits
-        is_nominal: Mask = (self._within(traits & NOMINAL == 0) == 0) & (traits[self._ends - 1] & NOUN > 0)
+        is_nominal: Mask = ~self._spans(traits & NOMINAL == 0) & (traits.take(self._lasts) & NOUN > 0)
         return is_nominal
 
-    def _within(self, marked: Mask) -> Ints:
-        """How many marked tokens each occurrence spans."""
-        so_far = np.zeros(len(marked) + 1, dtype=np.int32)
-        marked.cumsum(out=so_far[1:])
-        spanned: Ints = so_far[self._ends] - so_far[self._starts]
-        return spanned
+    def _spans(self, marked: Mask) -> Mask:
+        """Whether each occurrence has a marked token."""
+        spans: Mask = marked.take(self._starts)
+        spans[self._single_count :] = marked.take(self._places).any(axis=0)
+        return spans

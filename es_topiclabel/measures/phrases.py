@@ -89,16 +89,18 @@ class _Labels:
 
     def coverage(self) -> Floats:
         df = sum_rows(self.corpus.phrases.presence, self.siblings.row_sets)
-        total, count = df.sum(axis=1), np.count_nonzero(df, axis=1)
+        total, count = df.sum(axis=1), (df > 0).sum(axis=1)
+        total_of_labels, count_of_labels = [0] * len(df), [0] * len(df)
         seen = set()
         for owner, terms, own_df, frequency in zip(
             self.owners.tolist(), self.terms, self.own_df.tolist(), self.frequency.tolist(), strict=True
         ):
             if own_df and (owner, terms) not in seen and self.corpus.phrases._includes(terms, frequency):
                 seen.add((owner, terms))
-                total[owner] -= own_df
-                count[owner] -= 1
-        return 1 - ratio((total / np.maximum(count, 1))[self.owners], self.own_df)
+                total_of_labels[owner] += own_df
+                count_of_labels[owner] += 1
+        rivals = (total - total_of_labels) / np.maximum(count - count_of_labels, 1)
+        return 1 - ratio(rivals[self.owners], self.own_df)
 
     def discrimination(self) -> Floats:
         sizes = self.siblings.sizes

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, entry_rows, ranges, sum_rows
+from es_topiclabel.arrays import Floats, Mask
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
 from es_topiclabel.plugin.methods import Group
@@ -20,7 +20,7 @@ def term_measures(siblings: Siblings, synonymy: Synonymy) -> dict[str, float]:
     if not terms.counts.any():
         return dict.fromkeys(NAMES, np.nan)
     redundancy = np.array([synonymy.share_of_word_pairs(labels) for labels in siblings.labels if labels])
-    values = terms.uniqueness(), *terms.coverage_and_expressiveness(), terms.discrimination(), terms.contiguity()
+    values = terms.uniqueness(), terms.coverage(), terms.expressiveness(), terms.discrimination(), terms.contiguity()
     return dict(zip(NAMES, (*values, 1 - mean(redundancy)), strict=True))
 
 
@@ -51,58 +51,64 @@ class _LabelTerms:
         self.owners = np.arange(len(siblings)).repeat(self.counts)
         self.has_stem = np.zeros((len(numbers), len(siblings)), dtype=bool)
         self.has_stem[slot_stems, self.owners] = True
-        # A stem that no document has is -1, the spare last place of the arrays that it indexes.
+        # A stem that no document has goes to the spare last place.
         known = corpus._vocabulary.term_of_stem
-        self.stem_terms = np.array([known.get(stem, -1) for stem in numbers], dtype=int)
-        self.terms = self.stem_terms[slot_stems]
+        self.stems = np.array(slot_stems, dtype=int)
+        self.stem_of_term = np.full(len(corpus.stems) + 1, -1)
+        self.stem_of_term[[known.get(stem, -1) for stem in numbers]] = np.arange(len(numbers))
+
+        # A *hit* is a stem of any label in a document, once for each cluster that the document is in.
+        rows, terms, counts = corpus._term_pairs
+        kept = (self.stem_of_term.take(terms) >= 0).nonzero()[0]
+        which, self.hit_clusters = siblings.membership[rows[kept]].nonzero()
+        hits = kept[which]
+        self.hit_rows, self.hit_stems = rows[hits], self.stem_of_term[terms[hits]]
+        self.hit_frequency = counts[hits].astype(float)
+        self.is_own = self.has_stem[self.hit_stems, self.hit_clusters]
 
     def uniqueness(self) -> float:
         has_stem = self.has_stem.astype(np.float32)
         shared = (has_stem.T @ has_stem).astype(float)
         return 1 - _mean_of_pairs(ratio(shared, self.counts[:, None] + self.counts - shared))
 
-    def coverage_and_expressiveness(self) -> tuple[float, float]:
-        siblings, matrix = self.siblings, self.siblings.corpus.term_counts
-        # One entry for each member of a cluster and each of that cluster's terms.
-        slots = ranges(self.firsts[siblings.owners], self.counts[siblings.owners])
-        members = np.arange(len(siblings.rows)).repeat(self.counts[siblings.owners])
-        rows = entry_rows(matrix)
-        width = matrix.shape[1] + 1
-        cells, wanted = np.append(rows * width + matrix.indices, len(siblings.corpus) * width), siblings.rows[members]
-        wanted = wanted * width + self.terms[slots] % width
-        found = cells.searchsorted(wanted)
-        frequency = np.append(matrix.data, 0)[found] * (cells[found] == wanted)
+    def coverage(self) -> float:
+        present = np.bincount(self.hit_clusters[self.is_own], minlength=len(self.counts))
+        return mean(ratio(present, self.counts * self.siblings.sizes))
 
-        present = np.bincount(self.owners[slots], frequency > 0, len(siblings))
-        coverage = mean(ratio(present, self.counts * siblings.sizes))
-
-        lengths = np.bincount(rows, matrix.data, len(siblings.corpus))[siblings.rows]
-        distinct = np.maximum(np.diff(matrix.indptr), 1)[siblings.rows]
-        other_words = (lengths - np.bincount(members, frequency, len(lengths))) / distinct
-        burden = np.bincount(slots, other_words[members] / np.maximum(frequency, ABSENT_FREQUENCY), len(self.terms))
-        return coverage, 1 - mean(self._least_of_each_cluster(burden / siblings.sizes[self.owners]))
+    def expressiveness(self) -> float:
+        siblings, (rows, _, counts) = self.siblings, self.siblings.corpus._term_pairs
+        hit_rows, clusters, frequency = (
+            column[self.is_own] for column in (self.hit_rows, self.hit_clusters, self.hit_frequency)
+        )
+        # Documents × clusters: the words outside the cluster's labels, for each distinct word of a member.
+        shape = siblings.membership.shape
+        in_labels = np.bincount(hit_rows * shape[1] + clusters, frequency, shape[0] * shape[1]).reshape(shape)
+        distinct = np.maximum(np.bincount(rows, minlength=shape[0]), 1)
+        others = (np.bincount(rows, counts, shape[0])[:, None] - in_labels) / distinct[:, None] * siblings.membership
+        # The sum as if each term were absent everywhere, corrected where it is present.
+        correction = others[hit_rows, clusters] * (1 / frequency - 1 / ABSENT_FREQUENCY)
+        burden = others.sum(axis=0) / ABSENT_FREQUENCY + self._by_stem_and_cluster(correction, self.is_own)
+        return 1 - mean(self._least_of_each_cluster((burden / siblings.sizes)[self.stems, self.owners]))
 
     def discrimination(self) -> float:
-        siblings = self.siblings
-        totals = sum_rows(siblings.corpus.term_counts, siblings.row_sets)
-        rates = (totals[:, self.terms] * (self.terms >= 0)).T / siblings.sizes
+        rates = (self._by_stem_and_cluster(self.hit_frequency, slice(None)) / self.siblings.sizes)[self.stems]
         own = rates[np.arange(len(rates)), self.owners]
         return 1 - _mean_of_pairs(self._least_of_each_cluster(ratio(rates, own[:, None])))
 
     def contiguity(self) -> float:
         siblings, tokens = self.siblings, self.siblings.corpus.tokens
-        stem_of_term = np.full(len(siblings.corpus.stems) + 1, -1)
-        stem_of_term[self.stem_terms] = np.arange(len(self.stem_terms))
-        stems = stem_of_term[tokens.term]
+        stems = self.stem_of_term.take(tokens.term)
         left, right = stems[:-1], stems[1:]
-        pairs = ((left >= 0) & (right >= 0) & (left != right) & (tokens.segment[:-1] == tokens.segment[1:])).nonzero()[
-            0
-        ]
+        is_pair = (np.minimum(left, right) >= 0) & (left != right) & (tokens.segment[:-1] == tokens.segment[1:])
+        pairs = is_pair.nonzero()[0]
         which, clusters = (self.has_stem[left[pairs]] & self.has_stem[right[pairs]]).nonzero()
         has_pair = np.zeros_like(siblings.membership)
         has_pair[tokens.row[pairs[which]], clusters] = True
-        shares = np.bincount(siblings.owners, has_pair[siblings.rows, siblings.owners], len(siblings)) / siblings.sizes
-        return mean(shares[self.counts > 0])
+        return mean(((has_pair & siblings.membership).sum(axis=0) / siblings.sizes)[self.counts > 0])
+
+    def _by_stem_and_cluster(self, values: Floats, hits: Mask | slice) -> Floats:
+        cells = self.hit_stems[hits] * len(self.counts) + self.hit_clusters[hits]
+        return np.bincount(cells, values, self.has_stem.size).astype(float).reshape(self.has_stem.shape)
 
     def _least_of_each_cluster(self, by_slot: Floats) -> Floats:
         least = np.full((len(self.counts), *by_slot.shape[1:]), np.nan)

@@ -85,7 +85,7 @@ def _in_shape(groups: Sequence[Group], may_belong: Mask, request: Request) -> li
     shaped = []
     for group in groups:
         kept = may_belong[group.rows]
-        if not kept.all():
+        if np.count_nonzero(kept) < len(kept):
             group = replace(group, rows=group.rows[kept], strengths=strengths_of(group)[kept])
         if len(group.rows) >= request.options.min_cluster_size:
             shaped.append(group)

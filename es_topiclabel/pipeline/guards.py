@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import repeat
 from numbers import Real
 from typing import Any
 
@@ -59,7 +60,7 @@ def figure(value: float) -> float | None:
 
 
 def _listed(values: Any, kind: type) -> Sequence[Any]:
-    if not isinstance(values, list | tuple) or not all(isinstance(value, kind) for value in values):
+    if not isinstance(values, (list, tuple)) or not all(map(isinstance, values, repeat(kind))):
         raise TypeError(f"expected a list of {kind.__name__}, not {values!r:.60}")
     return values
 

@@ -37,7 +37,9 @@ def name_groups(
             own = corpus.subset(group.rows, [label.text for label in labels[:1]])
             children = name_groups(own, inside(group, len(corpus)), labeler, request, are_children=True)
             children = renumbered(children, group.rows)
-        named.append(replace(group, labels=labels[: request.options.labels_per_cluster], children=children))
+        named.append(
+            Group(group.rows, labels[: request.options.labels_per_cluster], group.strengths, group.score, children)
+        )
     return named
 
 

@@ -50,8 +50,8 @@ class Forms:
 
     def __init__(self, corpus: Corpus) -> None:
         phrases, tokens = corpus.phrases, corpus.tokens
-        terms = np.ascontiguousarray(phrases.padded_terms.T)
-        is_telling = corpus.may_label[terms]
+        terms = phrases.padded_terms.T
+        is_telling = corpus.may_label.take(terms)
         self.terms: Ints = np.where(is_telling, terms, (terms * is_telling).max(axis=0))
         """Word places × phrases. Stop words and query words are replaced by another of the phrase's terms."""
         self.is_own: Mask = is_telling & (np.arange(len(terms))[:, None] < phrases.length)
@@ -59,13 +59,13 @@ class Forms:
         self.word_count: Ints = self.is_own.sum(axis=0)
         self.is_allowed: Mask = corpus.may_label & (self.word_count > 0)
 
-        is_filler = phrases.is_filler[self.terms]
+        is_filler = phrases.is_filler.take(self.terms)
         self.is_fit: Mask = self.is_allowed & phrases.is_noun_phrase & ~is_filler.all(axis=0)
         """A noun phrase that says something beyond the query."""
-        rarest = np.where(is_filler, len(tokens), phrases.frequency[self.terms]).min(axis=0)
+        rarest = np.where(is_filler, len(tokens), phrases.frequency.take(self.terms)).min(axis=0)
         capitals = (np.bincount(tokens.term, tokens.is_capitalised, len(phrases)) + 0.5) / (phrases.frequency + 1)
         self.merit: Floats = (
-            CAPITALISED * (capitals[self.terms] * self.is_own).sum(axis=0) / np.maximum(self.word_count, 1)
+            CAPITALISED * (capitals.take(self.terms) * self.is_own).sum(axis=0) / np.maximum(self.word_count, 1)
             + WORDY * np.maximum(self.word_count - 2, 0)
             + PADDED * (is_filler.any(axis=0) & (phrases.frequency < FIXED_SHARE * rarest))
             + FRAGMENT * (phrases.completeness < FRAGMENT_BELOW)
@@ -76,14 +76,15 @@ class Forms:
 def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints) -> Candidates:
     counts = sum_rows(corpus.phrases.presence, [*groups, all_rows])
     cells = ((counts[:-1] > 0) & forms.is_allowed).ravel().nonzero()[0]
-    group, phrase = np.divmod(cells, counts.shape[1])
+    group = cells // counts.shape[1]
+    phrase = cells - group * counts.shape[1]
     inside, overall, size = counts.take(cells), counts[-1][phrase], np.array(list(map(len, groups)))[group]
 
     # The cell of each word of a phrase, in the row of its group.
     row_starts, terms = cells - phrase, forms.terms.take(phrase, axis=1)
     family, is_word = _families(corpus), phrase < len(corpus.stems)
     by_family = np.bincount(row_starts[is_word] + family[phrase[is_word]], inside[is_word], counts.size)
-    relatives = by_family[row_starts + family[terms]] * forms.is_own.take(phrase, axis=1)
+    relatives = by_family.take(row_starts + family.take(terms)) * forms.is_own.take(phrase, axis=1)
     # The words may or may not stand in the same documents, so their joint reach lies between these two.
     family_inside = np.minimum(relatives.max(axis=0), size) ** 0.33 * np.minimum(relatives.sum(axis=0), size) ** 0.67
     # The better one of its words covers the group, the more of that word's documents the phrase must keep.
@@ -103,4 +104,5 @@ def _families(corpus: Corpus) -> Ints:
     """One number for the terms that begin alike, which a stemmer keeps apart."""
     letters = np.array(corpus.stems, dtype=f"U{FAMILY_LETTERS}").view(np.uint32).reshape(-1, FAMILY_LETTERS)
     keys = letters @ 6007 ** np.arange(FAMILY_LETTERS)
-    return np.sort(keys).searchsorted(keys)
+    families: Ints = np.unique(keys, return_inverse=True)[1]
+    return families

@@ -51,7 +51,7 @@ class Space:
         members = membership(sets, len(self.corpus))
         sums: Floats = tfidf @ sum_rows(tfidf, sets).T.astype(np.float32, order="C") - members
         if (vectors := self.vectors) is not None:
-            own = members * vectors.any(axis=1, keepdims=True)
+            own = members * np.vecdot(vectors, vectors)[:, None]
             sums = (1 - self._share) * sums + self._share * (vectors @ (members.T @ vectors).T - own)
         means = sums / np.maximum(members.sum(axis=0) - members, 1)
         excess: Floats = means[:, :-1] - means[:, -1:]
@@ -69,10 +69,10 @@ def shared_columns(matrix: Sparse, rows: Ints, wanted: Mask | bool = True) -> Fl
     places = np.full(matrix.shape[0], -1)
     places[rows] = np.arange(len(rows))
     places = places.repeat(matrix.indptr[1:] - matrix.indptr[:-1])
-    is_shared = (np.bincount(matrix.indices, places >= 0, matrix.shape[1]) > 1) & wanted
-    entries = (is_shared[matrix.indices] & (places >= 0)).nonzero()[0]
+    is_shared = (np.bincount(matrix.indices[places >= 0], minlength=matrix.shape[1]) > 1) & wanted
+    entries = (is_shared.take(matrix.indices) & (places >= 0)).nonzero()[0]
     dense = np.zeros((len(rows), np.count_nonzero(is_shared)), dtype=np.float32)
-    dense[places[entries], is_shared.cumsum()[matrix.indices[entries]] - 1] = matrix.data[entries]
+    dense[places[entries], is_shared.cumsum().take(matrix.indices[entries]) - 1] = matrix.data[entries]
     return dense
 
 

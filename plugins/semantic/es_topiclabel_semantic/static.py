@@ -40,15 +40,15 @@ class StaticVectors:
         self._starts[used], self._counts[used] = bounds[:-1], bounds[1:] - bounds[:-1]
         # A vector's length already says how telling a word is, so the IDF is taken out again.
         rarity = (1 + np.log((1 + len(corpus)) / (1 + frequency))).astype(np.float32)
-        self.documents = self.of_term_lists(tfidf.indices, tfidf.data / rarity[tfidf.indices], tfidf.indptr)
+        self.documents = self.of_term_lists(tfidf.indices, tfidf.data / rarity.take(tfidf.indices), tfidf.indptr)
         if len(set(corpus.languages)) > 1:
             self.documents = _without_languages(self.documents, np.array(corpus.languages))
 
     def of_term_lists(self, terms: Ints, weights: Floats, bounds: Ints) -> Floats:
         """A unit vector for each stretch of `terms` between two bounds."""
-        counts = self._counts[terms]
+        counts = self._counts.take(terms)
         ends = np.append(0, counts.cumsum())
-        pieces = self._pieces[(self._starts[terms] - ends[:-1]).repeat(counts) + np.arange(ends[-1])]
+        pieces = self._pieces[(self._starts.take(terms) - ends[:-1]).repeat(counts) + np.arange(ends[-1])]
         return unit_rows(_sum_pieces(pieces, weights.repeat(counts), ends[bounds]))
 
 

@@ -64,8 +64,11 @@ def _best_names(has_name: Floats, starts: Ints, sizes: Ints) -> Floats:
     """For each range of documents, the best F1 of a name, less what a small range gets by chance."""
     so_far = np.zeros((len(has_name) + 1, has_name.shape[1]), dtype=np.float32)
     has_name.cumsum(axis=0, out=so_far[1:])
-    inside = so_far[starts + sizes] - so_far[starts] - np.float32(1 + CHANCE * len(has_name) ** 0.5)
-    best: Floats = 2 * (inside / (sizes[:, None].astype(np.float32) + so_far[-1])).max(axis=1, initial=0)
+    inside = so_far[starts + sizes]
+    inside -= so_far[starts]
+    inside -= 1 + CHANCE * len(has_name) ** 0.5
+    inside /= sizes[:, None].astype(np.float32) + so_far[-1]
+    best: Floats = 2 * inside.max(axis=1, initial=0)
     return best
 
 
