@@ -7,16 +7,16 @@ from importlib.util import find_spec
 from threading import Lock
 
 FIELD_END = "\x00"
-GAP = "\x01"
+GAP = "|"
 SEGMENTERS = {"zh": "rjieba", "ja": "sudachipy"}
 """Languages without spaces, with the package that the extra of the same name installs."""
 
 # `\w` leaves out the vowel signs of Indic, Arabic and Hebrew script.
 _SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c"
 _LETTER = rf"[\w{_SIGNS}]"
-# Blanking out the punctuation and splitting at spaces is three times as fast as matching the words.
+# Blanking out the punctuation and splitting at spaces is faster than matching the words.
 _PUNCTUATION = re.compile(
-    rf"""[^a-zA-Z0-9\ \x00\x01] (?<!{_LETTER}) (?<![^\S\n])
+    rf"""[^a-zA-Z0-9\ \x00] (?<!{_LETTER}) (?<![^\S\n])
     (?! (?<={_LETTER}[-.'’&]) {_LETTER}         # e-mail, Node.js
       | (?<=[a-zA-Z]\+) \+ | (?<=[a-zA-Z]\+\+)  # C++
       | (?<=[a-zA-Z]\#)                         # C#
@@ -41,9 +41,7 @@ def split(text: str, language: str) -> list[str]:
     elif language in SEGMENTERS:
         segment = _segmenter(language)
         text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(segment(run[0]))} ", text)
-    gap = f" {GAP} "
-    # The two commonest marks need no rule.
-    return _PUNCTUATION.sub(gap, text.replace(", ", gap).replace(". ", gap)).split()
+    return _PUNCTUATION.sub(f" {GAP} ", text).split()
 
 
 def join(words: Iterable[str]) -> str:

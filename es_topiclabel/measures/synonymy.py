@@ -29,10 +29,14 @@ class Synonymy:
     def share_of_other_labels(self, labels: Sequence[str]) -> list[float]:
         """For each label of a cluster, the share of the others that are its synonyms."""
         meanings = [(label, frozenset(self._corpus.stems_of(label))) for label in labels]
+        if self._all_differ([stems for _, stems in meanings]):
+            return [0.0] * len(labels)
         return [(sum(self._same(one, other) for other in meanings) - 1) / max(len(labels) - 1, 1) for one in meanings]
 
     def share_of_word_pairs(self, labels: Sequence[str]) -> float:
         """The share of synonyms among the pairs of different words in a cluster's labels."""
+        if self._all_differ([stem for label in labels for stem in self._corpus.stems_of(label)]):
+            return 0.0
         stems = {
             word: stem
             for label in labels
@@ -40,6 +44,10 @@ class Synonymy:
         }
         pairs = list(combinations(stems.items(), 2))
         return sum(self._same(one, other) for one, other in pairs) / max(len(pairs), 1)
+
+    def _all_differ(self, stems: Sequence[object]) -> bool:
+        """The usual case, which needs no look at pairs."""
+        return not (self._alike or self._senses) and len(set(stems)) == len(stems)
 
     def _same(self, one: tuple[str, object], other: tuple[str, object]) -> bool:
         """Each is a text with its stems."""

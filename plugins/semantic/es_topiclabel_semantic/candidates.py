@@ -73,9 +73,11 @@ class Forms:
         )
 
 
-def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints) -> Candidates:
+def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints, only_sound: bool) -> Candidates:
+    """With `only_sound`, the candidates are just the noun phrases that two or more of a group's documents share."""
     counts = sum_rows(corpus.phrases.presence, [*groups, all_rows])
-    cells = ((counts[:-1] > 0) & forms.is_allowed).ravel().nonzero()[0]
+    is_candidate = (counts[:-1] > 1) & forms.is_fit if only_sound else (counts[:-1] > 0) & forms.is_allowed
+    cells = is_candidate.ravel().nonzero()[0]
     group = cells // counts.shape[1]
     phrase = cells - group * counts.shape[1]
     inside, overall, size = counts.take(cells), counts[-1][phrase], np.array(list(map(len, groups)))[group]

@@ -20,10 +20,13 @@ FINALISTS = 15
 
 
 class Choice:
-    def __init__(self, space: Space, forms: Forms, groups: Sequence[Ints], request: Request) -> None:
+    def __init__(
+        self, space: Space, forms: Forms, groups: Sequence[Ints], request: Request, *, only_sound: bool = False
+    ) -> None:
         self._space, self._forms, self._groups, self._request = space, forms, groups, request
         self._count = request.options.labels_per_cluster
-        self.finalists = _best_of_each_group(rate(space.corpus, forms, groups, space.distinct), FINALISTS + self._count)
+        candidates = rate(space.corpus, forms, groups, space.distinct, only_sound)
+        self.finalists = _best_of_each_group(candidates, FINALISTS + self._count)
         self._terms = forms.terms.T[self.finalists.phrase]
         self._vectors = self._static_vectors() if space.knows_words else None
         self._ranking = (-self.finalists.merit - self._further_merit()).argsort(kind="stable")

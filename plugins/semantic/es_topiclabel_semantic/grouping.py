@@ -71,15 +71,15 @@ def _topics(space: Space, forms: Forms, cores: list[Ints], request: Request) -> 
     """Names the cores, and lets each document stay, leave or join further ones."""
     if not cores:
         return []
-    corpus, choice = space.corpus, Choice(space, forms, cores, request)
+    # Stored vectors vouch for a group by themselves; otherwise it takes a shared name to make a topic.
+    corpus, choice = space.corpus, Choice(space, forms, cores, request, only_sound=not space.is_stored)
     found, members = choice.finalists, membership(cores, len(corpus))
     # A group of all rows has nothing to stand out from.
     affinity = members if len(cores[0]) == len(space.distinct) else space.affinity(cores)
     typical = (affinity * members).sum(axis=0) / members.sum(axis=0)
     ties = (affinity / np.maximum(typical, 1e-9)).T.copy()
 
-    is_sound = (forms.is_fit[found.phrase] & (found.inside > 1)) | space.is_stored
-    kept = [core for core, name in sorted(choice.names.items()) if is_sound[name] and typical[core] > 0]
+    kept = [core for core in sorted(choice.names) if typical[core] > 0]
     for core in kept:
         phrase = found.phrase[choice.names[core]]
         if 2 * found.inside[choice.names[core]] > corpus.phrases.document_frequency[phrase]:
