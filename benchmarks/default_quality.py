@@ -39,7 +39,9 @@ def peer_row(topics: TopicLabeler, suites: list[Suite], name: str, path: str) ->
             {"label": one["label"] or "?", "documents": [position[member] for member in one["documents"]]}
             for one in runs[case.id]
         ]
-        verdict = judge_of(topics, case, options, name).verdict(topics.measure(case.documents, clusters, **options), None)
+        verdict = judge_of(topics, case, options, name).verdict(
+            topics.measure(case.documents, clusters, **options), None
+        )
         return [verdict.figures["grouping"], verdict.figures["naming"]]
 
     means = [np.mean([scores(case) for case in suite.cases], axis=0) for suite in suites]
