@@ -71,6 +71,8 @@ class Registry:
             assert issubclass(method, kind)
             return method
         message = unknown(kind.kind, name, (known for its_kind, known in self._methods if its_kind == kind.kind))
+        if kinds := [its_kind for its_kind, known in self._methods if known == name]:
+            message += f" {name!r} is a method of the kind {kinds[0]!r}."
         failures = [f"Plugin {plugin.name!r} failed: {error}" for plugin in self.plugins for error in plugin.errors]
         raise OptionError(" ".join([message, *failures]))
 

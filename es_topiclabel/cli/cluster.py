@@ -28,7 +28,7 @@ def cluster(
     """Find the topics in a file, or in standard input."""
     topics: TopicLabeler = context.obj
     topics._plan(options)  # A mistake is reported before a large file is read.
-    output.protect(file)
+    output.check_targets(file)
     documents = read_with_progress(file)
     with progress(f"Clustering {len(documents):,} documents"):
         result = topics.cluster(documents, **options)

@@ -35,6 +35,7 @@ def demo(
         context.obj._plan(options)
         _serve_workbench(port, query, options)
         return
+    output.check_targets()
     answer = search_file(context.obj, str(sample.PATH), query, options)
     if not answer.hits:
         raise OptionError(f"The sample has nothing on {query!r}. Try: {', '.join(sample.QUERIES)}.")

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.output import check_target
 from es_topiclabel.cli.terminal import print_json, progress, warn
-from es_topiclabel.errors import OptionError, PluginError
+from es_topiclabel.errors import PluginError
 
 
 def _flag(help: str, panel: str, *names: str, **settings: Any) -> Any:
@@ -48,7 +49,7 @@ def evaluate(
     names = [name for entry in methods or () for name in entry.replace(" ", "").split(",") if name]
     contenders = choose_contenders(context.obj, names, options, given=given)
     if html:
-        _check_target(html, files)
+        check_target(html, files)
     with progress("Reading"):
         suites = [read_suite(file, Reading(category_field, keywords_field, sample, draws, seed)) for file in files]
     with progress("Evaluating", len(contenders) * sum(len(suite.cases) for suite in suites)) as advance:
@@ -62,14 +63,6 @@ def evaluate(
             show_table(table)
     if html:
         html.write_text(report_page(summary), encoding="utf-8", errors="replace")
-
-
-def _check_target(html: Path, files: list[str]) -> None:
-    """Before the work, which may take minutes."""
-    if html.is_dir() or not html.parent.is_dir():
-        raise OptionError(f"{html} cannot be written: name a file in a folder that exists.")
-    if html.exists() and any(Path(file).exists() and html.samefile(file) for file in files):
-        raise OptionError(f"{html} is an input, and would be overwritten. Choose another name.")
 
 
 def _report_problems(methods: list[dict[str, Any]]) -> None:

@@ -52,10 +52,11 @@ class Output:
     def needs_hits(self) -> bool:
         return bool(self.examples or self.html or self.sheet)
 
-    def protect(self, file: str) -> None:
-        for target in (self.html, self.sheet):
-            if target and target.exists() and Path(file).exists() and target.samefile(file):
-                raise OptionError(f"{target} is the input, and would be overwritten. Choose another name.")
+    def check_targets(self, *inputs: str) -> None:
+        if self.html and self.sheet and self.html.resolve() == self.sheet.resolve():
+            raise OptionError(f"--html and --csv both name {self.html}. Choose another name for one.")
+        for target in filter(None, (self.html, self.sheet)):
+            check_target(target, inputs)
 
     def write(self, answer: Answer) -> None:
         for warning in answer.result["warnings"]:
@@ -73,6 +74,14 @@ class Output:
             show(line, wrap=False)
         for warning in answer.result["warnings"]:
             warn(warning)
+
+
+def check_target(target: Path, inputs: Sequence[str]) -> None:
+    """Refuse a file that cannot or must not be written, before the work is done."""
+    if target.is_dir() or not target.parent.is_dir():
+        raise OptionError(f"{target} cannot be written: name a file in a folder that exists.")
+    if target.exists() and any(Path(file).exists() and target.samefile(file) for file in inputs):
+        raise OptionError(f"{target} is an input, and would be overwritten. Choose another name.")
 
 
 def output_flags(command: Command) -> Command:

@@ -42,13 +42,13 @@ def search(
     """Search Elasticsearch, OpenSearch or a file, and find the topics in the top hits."""
     topics: TopicLabeler = context.obj
     topics._plan(options)  # A mistake is reported before a large file is read.
+    output.check_targets(source)
     if words and body:
         raise OptionError("Give words to search for or --body, not both.")
     query = " ".join(words) if words else options.get("query", "")
     if not _URL.match(source) or Path(source).exists():
         if index or body or options.get("count_all"):
             raise OptionError(f"--index, --body and --count-all need an engine, and {source!r} is no URL.")
-        output.protect(source)
         output.write(search_file(topics, source, query, options))
         return
     request: dict[str, Any] = _given_request(body) if body else {"query": _match(query, options.get("fields"))}

@@ -71,9 +71,9 @@ class _JudgedList(BaseModel, coerce_numbers_to_str=True, defer_build=True):
 
 def read_suite(path: str, reading: Reading) -> Suite:
     records = read_records(path, unwrap=False)
-    has_lists = any("topics" in record and "documents" in record for record in records)
-    if len(records) == 1 and not has_lists and path != "-":
+    if len(records) == 1 and not _is_judged_list(records[0]) and path != "-":
         records = read_records(path)
+    has_lists = any(map(_is_judged_list, records))
     try:
         if has_lists and reading.sample:
             raise InputError("it already holds lists. --sample draws them from a file of single documents.")
@@ -89,6 +89,10 @@ def read_suite(path: str, reading: Reading) -> Suite:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return Suite(Path(path.removesuffix(".gz")).stem or path, cases)
+
+
+def _is_judged_list(record: Document) -> bool:
+    return "topics" in record and "documents" in record
 
 
 def _judged_list(record: Document, number: int, reading: Reading) -> Case:

@@ -22,6 +22,8 @@ def groups_by_field(records: Sequence[Record], field: str, request: Request) -> 
     for row, record in enumerate(records):
         for value in {str(value).strip() for path in paths for value in record.values(path)} - {""}:
             members.setdefault(value, []).append(row)
+    if records and paths and not members:
+        request.warn(f"No document has a value in {field!r}, so there are no groups.")
     smallest = options.min_cluster_size if "min_cluster_size" in options.model_fields_set else 1
     values = sorted(
         (value for value in members if len(members[value]) >= smallest), key=lambda v: (-len(members[v]), v)
@@ -37,14 +39,16 @@ def groups_by_field(records: Sequence[Record], field: str, request: Request) -> 
 def groups_of_labeling(clusters: Iterable[Any], positions: Sequence[int]) -> list[Group]:
     """Read `{"labels": [...], "documents": [...], "clusters": [...]}` entries, such as those of a result."""
     row_of = {position: row for row, position in enumerate(positions)}
-    return _groups(clusters, row_of, None, "")
+    return _groups(getattr(clusters, "clusters", clusters), row_of, None, "")
 
 
 def _groups(clusters: Any, row_of: Mapping[int, int], parent: set[int] | None, prefix: str) -> list[Group]:
-    if not isinstance(clusters, list | tuple) or len(clusters) > limits.MAX_CLUSTERS:
-        raise InputError(f"Clusters must be a list of at most {limits.MAX_CLUSTERS} dicts.")
+    if isinstance(clusters, str | Mapping) or not isinstance(clusters, Iterable):
+        raise InputError("Clusters must be a list of dicts with 'labels' and 'documents'.")
     groups = []
     for number, cluster in enumerate(clusters, 1):
+        if number > limits.MAX_CLUSTERS:
+            raise InputError(f"Too many clusters: a level has at most {limits.MAX_CLUSTERS}.")
         name = f"{prefix}{number}"
         cluster = cluster.to_dict() if hasattr(cluster, "to_dict") else cluster
         if not isinstance(cluster, Mapping):

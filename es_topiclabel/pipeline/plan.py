@@ -67,18 +67,18 @@ def _params_by_method(
         namesakes = [method for method in registry.methods() if method.name == key]
         if namesakes and isinstance(value, Mapping):
             for inner in value:
-                _takers(inner, namesakes)
+                _takers(inner, namesakes, registry)
             by_method.setdefault(key, {}).update(value)
         else:
-            for method in _takers(key, chosen):
+            for method in _takers(key, chosen, registry):
                 by_method.setdefault(method.name, {}).setdefault(key, value)
     return by_method
 
 
-def _takers(parameter: str, methods: list[type[Method]]) -> list[type[Method]]:
+def _takers(parameter: str, methods: list[type[Method]], registry: Registry) -> list[type[Method]]:
     if takers := [method for method in methods if parameter in method.model_fields]:
         return takers
     owners = " or ".join(dict.fromkeys(method.name for method in methods))
-    raise OptionError(
-        unknown(f"parameter of {owners}", parameter, {key for one in methods for key in one.model_fields})
-    )
+    message = unknown(f"parameter of {owners}", parameter, {key for one in methods for key in one.model_fields})
+    others = ", ".join(method.name for method in registry.methods() if parameter in method.model_fields)
+    raise OptionError(f"{message} It belongs to: {others}." if others else message)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def read_corpus(records: Sequence[Record], request: Request) -> tuple[Documents,
         documents = read_documents(records, request.options, request.warn)
     except RecursionError:
         raise InputError("A document is nested too deeply, or contains itself.") from None
-    return documents, analyse(documents, request.options, request.warn, lambda corpus: corpus_vectors(corpus, request))
+    return documents, analyse(documents, request.options, request.warn, partial(corpus_vectors, records, request))
 
 
 def _cluster(records: Sequence[Record], request: Request) -> Result:
@@ -69,13 +70,14 @@ def _cluster(records: Sequence[Record], request: Request) -> Result:
     documents, corpus = read_corpus(records, request)
     given = groups_by_field(documents.records, options.group_by, request) if options.group_by else None
     groups = form_groups(corpus, request) if given is None else list(given.values())
-    if not groups and options.assign_all and corpus.has_text.any():
+    if given is None and not groups and options.assign_all and corpus.has_text.any():
         groups = [Group(np.flatnonzero(corpus.has_text))]
     labeler, groups = _named(corpus, with_children(corpus, groups, request, options.depth), request)
+    # Groups that the caller's field or vectors made stay even if their text offers no name.
     if given:
-        # The caller's groups stay even if their text offers no name.
-        pairs = zip(given, groups, strict=True)
-        groups = [replace(group, labels=group.labels or [Label(value, 0.0)]) for value, group in pairs]
+        groups = _with_stand_ins(groups, given)
+    elif options.vector_field and corpus.vectors is not None:
+        groups = _with_stand_ins(groups, [f"Group {at + 1}" for at in range(len(groups))])
     groups = only_named(groups)
     if groups and options.assign_all:
         groups = with_leftovers(corpus, groups)
@@ -85,6 +87,12 @@ def _cluster(records: Sequence[Record], request: Request) -> Result:
         clusters = tuple(replace(one, group=value) for value, one in zip(given, result.clusters, strict=True))
         result = replace(result, clusters=clusters)
     return replace(result, algorithm=options.algorithm if given is None else None, labeler=labeler)
+
+
+def _with_stand_ins(groups: Sequence[Group], names: Iterable[str]) -> list[Group]:
+    return [
+        replace(group, labels=group.labels or [Label(name, 0.0)]) for group, name in zip(groups, names, strict=True)
+    ]
 
 
 def _named(corpus: Corpus, groups: list[Group], request: Request) -> tuple[str, list[Group]]:

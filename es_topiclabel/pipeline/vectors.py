@@ -11,11 +11,14 @@ from es_topiclabel.arrays import Floats, unit_rows
 from es_topiclabel.pipeline.guards import blaming
 from es_topiclabel.plugin.methods import Embedder
 from es_topiclabel.plugin.request import Request
+from es_topiclabel.sources.fields import resolve_field
+from es_topiclabel.sources.records import Record
 
 
-def corpus_vectors(corpus: Corpus, request: Request) -> Floats | None:
-    if request.options.vector_field:
-        return _stored_vectors(corpus, request.options.vector_field, request)
+def corpus_vectors(records: Sequence[Record], request: Request, corpus: Corpus) -> Floats | None:
+    if field := request.options.vector_field:
+        paths = resolve_field(records, field, request.warn)
+        return _stored_vectors(corpus, paths[0] if paths else field, request)
     if (embedder := request.embedder) is None:
         return None
     with blaming(embedder):

@@ -25,7 +25,8 @@ def prose_fields(records: Sequence[Record], skipped: Collection[str | None]) -> 
             if isinstance(value, str) and value:
                 words[path] += len(_WORD.findall(value, 0, 60))
                 values[path] += 1
-    paths = sorted(path for path in values if path not in skipped and not _IDENTIFIER.search(path))
+    taken = {path for path in values for pattern in skipped if pattern and _matches(path, pattern)}
+    paths = sorted(path for path in values if path not in taken and not _IDENTIFIER.search(path))
     prose = [path for path in paths if words[path] >= PROSE_WORDS * values[path] or path.lower() in HEADINGS]
     return prose or [path for path in paths if words[path]]
 
@@ -35,7 +36,11 @@ def resolve_field(records: Sequence[Record], path: str, warn: Callable[[str], No
     if not records or ("*" not in path and any(record.values(path) for record in records)):
         return [path]
     present = {found for record in records for found, _ in record.paths()}
-    if matches := sorted(found for found in present if fnmatchcase(found.lower(), path.lower().replace("[", "[[]"))):
+    if matches := sorted(found for found in present if _matches(found, path)):
         return matches
     warn(unknown("field", path, present))
     return []
+
+
+def _matches(path: str, pattern: str) -> bool:
+    return fnmatchcase(path.lower(), pattern.lower().replace("[", "[[]"))

@@ -72,6 +72,10 @@ def test_figures_of_a_list_worked_out_on_paper(evaluate):
     assert found["ms"] > 0
 
 
+def test_judged_lists_inside_an_object(evaluate):
+    assert evaluate([{"lists": [DRUGS, DRUGS]}], "--methods", "stc", "--json").json()["suites"][0]["lists"] == 2
+
+
 def test_given_groups_score_the_labels_alone(evaluate):
     found = figures(evaluate([DRUGS], "--given", "--methods", "fixed", "--json"))["fixed"]
     assert [found[f"precision@{n}"] for n in (1, 2, 3, 4)] == pytest.approx([0, 1 / 4, 1 / 6, 1 / 8], abs=1e-5)

@@ -164,6 +164,27 @@ def test_a_table_without_a_header_loses_no_row():
     assert parse(as_csv(ROWS)) == [dict(zip(["column1", "column2", "column3"], row, strict=True)) for row in ROWS]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Sea kayak paddles"], ["Sea kayak trips"], ["Espresso cups"], ["Sea kayak repair"]],
+        [["Paddles", "boats"], ["Cups", "coffee"], ["Rudders", "boats"], ["Oars", "boats"]],
+    ],
+)
+def test_a_first_row_that_recurs_below_is_no_header(rows):
+    assert [list(record.values()) for record in parse(as_csv(rows))] == rows
+
+
+@pytest.mark.parametrize("below", [["Cups", "Oars"], [record["text"] for record in RECORDS]])
+def test_a_doubtful_header_is_mentioned(below, caplog):
+    parse(as_csv(zip(["Sea kayak paddles", *below])))
+    assert "Line 1 (Sea kayak paddles) was taken for the header" in caplog.text
+
+
+def test_a_list_of_texts_inside_an_object():
+    assert parse('{"query": "tea", "texts": ["Green", "Black"]}', "a.json") == [{"text": "Green"}, {"text": "Black"}]
+
+
 def test_questions_repeated_names_and_an_unnamed_index_are_headers():
     question = "What did you like about your stay with us?"
     rows = [["", question, "note", "note"], ["0", RECORDS[0]["text"], "a", "b"], ["1", RECORDS[1]["text"], "c", "d"]]

@@ -10,7 +10,7 @@ from es_topiclabel.errors import InputError
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])')
 _SPACE = re.compile(r"\s*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-_LIST_NAMES = ("hits", "documents", "docs", "response", "results", "records", "items", "data", "rows")
+_LIST_NAMES = ("hits", "documents", "docs", "response", "results", "records", "items", "data", "rows", "texts")
 
 # Python and pandas write NaN for a missing value, and people leave raw line breaks in strings.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

@@ -28,8 +28,11 @@ def records(all_rows: list[Row], warn: Callable[[str], None]) -> list[dict[str, 
     above = (row for row in takewhile(lambda row: row[0] < rows[0][0], all_rows) if row[1] and not _is_comment(row))
     if not all(_is_name(cell) for _, cells in above for cell in cells):
         warn(f"Line {rows[0][0]} was taken for the header, and the text above it was skipped.")
-    if header_votes(rows) >= 0:
+    if (votes := header_votes(rows)) >= 0:
         header, body = rows[0][1], rows[1:]
+        if body and (votes == 0 or (votes == 1 and max(len(name.split()) for name in header) > 2)):
+            names = ", ".join(filter(None, header))
+            warn(f"Line {rows[0][0]} ({names:.60}) was taken for the header. If it is a document, add a header.")
     else:
         header, body = [""] * max(len(cells) for _, cells in rows), rows
     if body and _is_total(body[-1][1]):
@@ -96,7 +99,16 @@ def _vote(cell: str, column: list[str]) -> int:
         return -1 if _is_number(cell) else 2
     if not _is_name(cell) or (cell.endswith("?") and sum(value.endswith("?") for value in column) > 0.15 * len(column)):
         return -2
-    return int(median(len(value.split()) for value in column) > _MOST_WORDS_IN_A_NAME)
+    if median(len(value.split()) for value in column) > _MOST_WORDS_IN_A_NAME:
+        return 1
+    return -_recurs(cell, column)
+
+
+def _recurs(cell: str, column: list[str]) -> bool:
+    """Whether a cell, or several of its words, are common below it. Joined files repeat their header, but rarely."""
+    words = set(cell.lower().split())
+    alike = sum(value == cell or len(words.intersection(value.lower().split())) > 1 for value in column)
+    return alike > max(1, 0.1 * len(column))
 
 
 def _is_name(cell: str) -> bool:
