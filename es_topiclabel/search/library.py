@@ -27,6 +27,8 @@ _URL_PARAMETERS = """
     typed_keys version
 """
 URL_PARAMETERS = frozenset(_URL_PARAMETERS.split())
+# Elastic's client takes these parts of the body as keywords, so its users will try them here.
+_BODY_KEYS = {"aggs", "aggregations", "collapse", "highlight", "knn", "pit", "post_filter", "query", "retriever"}
 
 
 class ClientSearch:
@@ -94,9 +96,9 @@ def _split(body: Mapping[str, Any] | None, keywords: Mapping[str, Any]) -> tuple
     rest, in_body = take_options(body or {})
     if not isinstance(in_body, Mapping | None):
         raise OptionError(f"'ext.{EXTENSION}' must be an object of options.")
-    for name in ("query", *URL_PARAMETERS & keywords.keys()):
-        value = keywords.get(name)
-        if any(isinstance(part, Mapping) for part in (value if isinstance(value, list) else [value])):
+    for name, value in keywords.items():
+        is_dsl = any(isinstance(part, Mapping) for part in (value if isinstance(value, list) else [value]))
+        if is_dsl and (name in _BODY_KEYS or name in URL_PARAMETERS):
             raise OptionError(f"Query DSL belongs in the body: body={{{name!r}: ...}}.")
     params = {
         name.removesuffix("_"): parameter_text(value)

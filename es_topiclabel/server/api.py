@@ -12,6 +12,7 @@ from es_topiclabel import InputError
 from es_topiclabel.server import jobs
 from es_topiclabel.server.bodies import parse_object, read_body
 from es_topiclabel.server.openapi import specification
+from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.replies import json_reply
 
 _SECONDS_FOR_READINESS = 2
@@ -34,7 +35,7 @@ async def cluster(request: Request) -> Response:
     if (documents := requested.pop("documents", None)) is None:
         raise InputError("The request needs 'documents': a list of strings, objects or hits.")
     options = state.policy.admit(requested)
-    deadline = state.policy.deadline(options, for_search=False)
+    deadline = deadline_of(options)
     result = await state.workers.run(jobs.cluster_documents, documents, options, deadline, deadline=deadline)
     return await json_reply(request, result)
 

@@ -1,16 +1,24 @@
 """What the workers do."""
 
 import json
+import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from es_topiclabel import TopicLabeler
+from es_topiclabel import OptionError, TopicLabeler, TopicLabelError
+from es_topiclabel.deadline import Deadline
+from es_topiclabel.pipeline import run
+from es_topiclabel.pipeline.plan import Plan
+from es_topiclabel.plugin.request import Request
 from es_topiclabel.search.counting import Json
 from es_topiclabel.search.flow import topics_in
 from es_topiclabel.server.policy import Policy
 from es_topiclabel.server.settings import Settings
 from es_topiclabel.sources import sample
+
+log = logging.getLogger("es_topiclabel.server")
 
 
 def warm_up(topics: TopicLabeler, settings: Settings) -> None:
@@ -21,11 +29,11 @@ def warm_up(topics: TopicLabeler, settings: Settings) -> None:
 
 
 def cluster_window(topics: TopicLabeler, reply: bytes, options: Mapping[str, Any], deadline: float) -> Json:
-    return topics_in(read_search_reply(reply), topics._plan(within(deadline, options)))
+    return with_plan(topics, options, deadline, lambda plan: topics_in(read_search_reply(reply), plan))
 
 
 def cluster_documents(topics: TopicLabeler, documents: Any, options: Mapping[str, Any], deadline: float) -> Json:
-    return topics.cluster(documents, **within(deadline, options)).to_dict()
+    return with_plan(topics, options, deadline, lambda plan: run.cluster(documents, plan).to_dict())
 
 
 def read_search_reply(reply: bytes) -> Json:
@@ -34,6 +42,32 @@ def read_search_reply(reply: bytes) -> Json:
     return value["responses"][0] if "responses" in value else value
 
 
-def within(deadline: float, options: Mapping[str, Any]) -> Json:
-    """The options with the time that the wait in the queue has left."""
-    return {**options, "timeout_ms": max(1, round(1000 * (deadline - time.monotonic())))}
+def with_plan(topics: TopicLabeler, options: Mapping[str, Any], deadline: float, work: Callable[[Plan], Json]) -> Json:
+    """The result of `work`, fit to be shown to a caller."""
+    try:
+        result = work(_QueuedPlan(**vars(topics._plan(options)), deadline=deadline))
+    except OptionError as error:
+        _check_taxonomy(options, [str(error)])
+        raise
+    _check_taxonomy(options, result["warnings"])
+    return result
+
+
+@dataclass(frozen=True)
+class _QueuedPlan(Plan):
+    """A plan whose `timeout_ms` began to run when it joined the queue."""
+
+    deadline: float
+
+    def start(self) -> Request:
+        request = super().start()
+        request._deadline = Deadline(max(1, round(1000 * (self.deadline - time.monotonic()))))
+        return request
+
+
+def _check_taxonomy(options: Mapping[str, Any], messages: list[str]) -> None:
+    """A file that has gone or is damaged is no mistake of the caller's, and its path is not theirs to know."""
+    for message in messages:
+        if (path := options.get("taxonomy")) and str(path) in message:
+            log.error("A taxonomy cannot be read", extra={"reason": message})
+            raise TopicLabelError("The taxonomy cannot be read; see the server's log.")

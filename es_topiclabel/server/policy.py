@@ -24,8 +24,11 @@ class Policy:
         for options in self.configured():
             Options.parse(options)
 
-    def admit(self, requested: object, index: str = "") -> Json:
-        """A request's options on top of the operator's defaults. Raises `OptionError` if it names a file or a model."""
+    def admit(self, requested: object, index: str | None = None) -> Json:
+        """A request's options on top of the operator's defaults. Raises `OptionError` if it names a file or a model.
+
+        `index` is what a search names, which may be nothing (""). Posted documents have none.
+        """
         if not isinstance(requested, Mapping):
             raise OptionError("The options must be a JSON object.")
         given = {name for name, value in requested.items() if value is not None}
@@ -37,17 +40,12 @@ class Policy:
         by_index = [
             options
             for pattern, options in self._settings.indices.items()
-            if any(fnmatchcase(name, pattern) for name in index.split(","))
+            if any(fnmatchcase(name, pattern) for name in (index or "").split(","))
         ]
         options = self._layered(*by_index, requested)
-        Options.parse(options)
-        return options
-
-    def deadline(self, options: Mapping[str, Any], *, for_search: bool) -> float:
-        """When clustering that is asked for now must end, by `time.monotonic`."""
         most = self._settings.max_timeout_ms
-        budget = float(options.get("timeout_ms") or (self._settings.timeout_ms if for_search else most))
-        return time.monotonic() + min(budget, most) / 1000
+        budget = Options.parse(options).timeout_ms or (most if index is None else self._settings.timeout_ms)
+        return options | {"timeout_ms": min(budget, most)}
 
     def configured(self) -> Iterator[Json]:
         """Each set of options that the settings alone give rise to."""
@@ -70,8 +68,13 @@ class Policy:
             params = {"params": _merged(options.get("params"), layer["params"])} if "params" in layer else {}
             options |= {**layer, **params}
         if path := self._settings.taxonomies.get(str(options.get("taxonomy"))):
-            options["taxonomy"] = str(path)
+            options["taxonomy"] = str(path.absolute())
         return options
+
+
+def deadline_of(admitted: Mapping[str, Any]) -> float:
+    """When clustering that is asked for now must end, by `time.monotonic`."""
+    return time.monotonic() + float(admitted["timeout_ms"]) / 1000
 
 
 def _merged(below: Any, above: Any) -> Any:

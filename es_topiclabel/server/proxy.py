@@ -30,7 +30,7 @@ async def proxy(scope: Scope, receive: Receive, send: Send) -> None:
     upstream: Upstream = request.app.state.upstream
     scope["topiclabel.route"] = "pass_through"
     search = _SEARCH.fullmatch(raw_path(request)) if request.method in ("GET", "POST") else None
-    if not search or "json" not in request.headers.get("content-type", ""):
+    if not search or "json" not in request.headers.get("content-type", "").lower():
         return await upstream.relay(request, await _body_as_sent(request), send, as_sent=True)
     body = await read_body(request)
     handle = _search if search["endpoint"] == "_search" else multi_search

@@ -12,6 +12,8 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Model
 
+_PATHS = {"ca_certs", "client_cert", "client_key", "tls_cert", "tls_key", "taxonomies", "templates"}
+
 
 class Settings(Model):
     """How the server runs. `Settings.load` also reads the environment and a file."""
@@ -40,7 +42,7 @@ class Settings(Model):
     """How many requests may wait for a worker."""
     timeout_ms: int = Field(5_000, ge=1)
     """The time to wait for a search's topics if the request gives no `timeout_ms`."""
-    max_timeout_ms: int = Field(60_000, ge=1)
+    max_timeout_ms: int = Field(60_000, ge=1, le=86_400_000)
     """The most that a request may ask for, and the default for posted documents."""
     max_body_mb: float = Field(100, gt=0)
     """The largest search request, posted documents or window of hits, after gzip."""
@@ -80,9 +82,17 @@ class Settings(Model):
 
 def _from_file(file: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_text("utf-8-sig"))
+        settings = tomllib.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise OptionError(f"Cannot read the settings in {file}: {getattr(error, 'strerror', error)}.") from None
+    return settings | {name: _below(file.parent, settings[name]) for name in _PATHS & settings.keys()}
+
+
+def _below(folder: Path, value: object) -> object:
+    """A path, or a table of them, as seen from `folder`."""
+    if isinstance(value, dict):
+        return {name: _below(folder, path) for name, path in value.items()}
+    return str(folder / value) if isinstance(value, str) else value
 
 
 def _from_environment() -> dict[str, Any]:

@@ -14,6 +14,7 @@ from es_topiclabel.search.flow import find_topics, top_hits
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan, take_options
 from es_topiclabel.server import jobs
 from es_topiclabel.server.bodies import parse_object
+from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.upstream import Reply
 from es_topiclabel.sources.records import as_records
 
@@ -66,7 +67,7 @@ class TopicSearch:
 
     async def cluster(self, reply: bytes) -> Json:
         state = self._request.app.state
-        deadline = state.policy.deadline(self._options, for_search=True)
+        deadline = deadline_of(self._options)
         try:
             result: Json = await state.workers.run(
                 jobs.cluster_window, reply, self._options, deadline, deadline=deadline

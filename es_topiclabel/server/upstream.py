@@ -79,7 +79,7 @@ class Upstream:
         self, request: Request, path: str, params: Mapping[str, str], body: bytes, limit: float = math.inf
     ) -> Reply:
         """Send a search of our making with the caller's headers."""
-        is_json = "json" in request.headers.get("content-type", "")
+        is_json = "json" in request.headers.get("content-type", "").lower()
         headers = _request_headers(request, _OF_THE_BODY if is_json else _OF_THE_BODY | {b"content-type"})
         headers.append(("accept-encoding", "identity"))
         if not is_json:

@@ -219,6 +219,7 @@ def test_a_refused_window_or_count_does_not_cost_the_search(topics, client, inde
         ({"windw": 5}, "Did you mean 'window'"),
         ({"algorithm": "kmean"}, "Did you mean 'kmeans'"),
         ({"query": QUERY}, "belongs in the body"),
+        ({"aggs": {"most": {"max": {"field": "number"}}}}, "belongs in the body"),
         ({"sort": [{"number": "asc"}]}, "belongs in the body"),
         ({"body": "{}"}, "must be a dict"),
     ],

@@ -122,6 +122,13 @@ def test_flags_beat_variables_beat_the_file(tmp_path, monkeypatch):
         Settings.load(worker=1)
 
 
+def test_paths_in_the_file_start_at_its_folder(tmp_path):
+    (file := tmp_path / "settings.toml").write_text(f'ca_certs = "{__file__}"\n[taxonomies]\nshop = "shop.taxonomy"\n')
+    (tmp_path / "shop.taxonomy").touch()
+    settings = Settings.load(file)
+    assert (str(settings.ca_certs), settings.taxonomies) == (__file__, {"shop": tmp_path / "shop.taxonomy"})
+
+
 def test_default_options_by_index(engine_url, shop_index, tmp_path):
     (file := tmp_path / "settings.toml").write_text(
         f'upstream = "{engine_url}"\n[defaults]\nwindow = 30\nfields = ["title"]\n'

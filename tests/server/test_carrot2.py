@@ -52,6 +52,12 @@ def test_hits_are_cut_after_clustering(search, keys, kept):
     assert reply["clusters"] == search().json()["clusters"]
 
 
+def test_a_mapped_field_that_no_hit_shows_is_named(search):
+    reply = search(field_mapping=MAPPING | {"title": ["_source.titel"]}).json()
+    assert reply["clusters"]
+    assert reply["info"]["warnings"] == "No hit of the search shows the mapped field '_source.titel'."
+
+
 def test_the_ungrouped_group_is_last_even_when_empty(search):
     reply = search(search_request={"query": {"match_none": {}}}, create_ungrouped=True).json()
     name = "Ungrouped documents"

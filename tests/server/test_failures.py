@@ -3,10 +3,12 @@
 import os
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from es_topiclabel_external import build_taxonomy
 from tests.support import shop
 from tests.support.server import Server, wait_for
 
@@ -75,6 +77,29 @@ def test_overload_sheds_topics_and_never_holds_up_a_plain_search(server, shop_in
             os.kill(worker, signal.SIGCONT)
     warnings = sorted(search.result()["warnings"] for search in searches)
     assert warnings == [[], [], *[["Too many requests are waiting to be clustered."]] * 2]
+
+
+def test_the_wait_for_a_worker_counts_towards_the_budget(server, shop_index):
+    topics(server, shop_index)
+    worker = server.worker_pids()[-1]
+    os.kill(worker, signal.SIGSTOP)
+    with ThreadPoolExecutor() as pool:
+        search = pool.submit(topics, server, shop_index, **faulty("slow"), timeout_ms=1800)
+        time.sleep(0.8)
+        os.kill(worker, signal.SIGCONT)
+    assert search.result()["warnings"] == ["Clustering was given up after 1800 ms."]
+
+
+def test_a_damaged_taxonomy_costs_no_search_and_shows_no_path(engine_url, shop_index, tmp_path):
+    build_taxonomy(["Shop/Espresso", "Shop/Kayak"]).save(file := tmp_path / "shop.taxonomy")
+    with Server("--upstream", engine_url, "--taxonomy", f"shop={file}") as server:
+        file.write_text("half a copy")
+        told = "The taxonomy cannot be read; see the server's log."
+        for options in ({}, {"algorithm": "taxonomy", "labeler": "wcc"}):
+            assert topics(server, shop_index, taxonomy="shop", **options)["warnings"] == [told]
+        posted = server.request("POST", "/_topiclabel/cluster", {"documents": ["kayak"], "taxonomy": "shop"})
+        assert (posted.status, posted.json()["error"]["reason"]) == (500, told)
+        assert str(file) in server.log.read_text()
 
 
 def test_carrot2_searches_survive_too(server, shop_index):

@@ -213,3 +213,9 @@ def test_long_documents_are_cut_and_the_reply_says_so(proxy, each_engine_url):
 
 def test_opensearch_py(proxy, index):
     check_first_call("proxy", proxy.url, index)
+
+
+def test_the_media_type_may_be_in_any_case(proxy, index):
+    headers = {"Content-Type": "Application/JSON"}
+    reply = proxy.request("POST", f"/{index}/_search", {"ext": {"topiclabel": {}}}, headers=headers)
+    assert reply.json()["ext"]["topiclabel"]["clusters"]

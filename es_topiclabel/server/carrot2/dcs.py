@@ -23,6 +23,7 @@ from es_topiclabel.server.carrot2.translation import (
     phrases,
     translate,
 )
+from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.refusals import engine_shaped
 from es_topiclabel.server.replies import json_text, reply, with_warnings
 
@@ -78,7 +79,7 @@ async def _cluster(request: Request, templates: Mapping[str, Json]) -> Response:
     documents, keys = _renamed(body.get("documents", []))
     fields = [translation.boosted(name, key) for name, key in keys.items()]
     options = state.policy.admit(translation.options | {"fields": fields})
-    deadline = state.policy.deadline(options, for_search=False)
+    deadline = deadline_of(options)
     result = await state.workers.run(jobs.cluster_documents, documents, options, deadline, deadline=deadline)
 
     answer: Json = {"clusters": _clusters(result["clusters"], translation)}

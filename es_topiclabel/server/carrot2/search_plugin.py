@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import count, islice
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -21,6 +22,7 @@ from es_topiclabel.server import jobs, splicing
 from es_topiclabel.server.bodies import parse_object, read_body
 from es_topiclabel.server.carrot2.clustering_request import SITE, TEXT_FIELDS, ClusteringRequest
 from es_topiclabel.server.carrot2.translation import ALGORITHMS, Translation, language_name, phrases
+from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.replies import json_reply, json_text, reply, untouched, wants_pretty, with_warnings
 from es_topiclabel.server.topic_search import encode, without_topics
 from es_topiclabel.server.upstream import raw_path
@@ -59,7 +61,7 @@ async def search_with_clusters(request: Request) -> Response:
     answer = await state.upstream.post(request, path, params, encode(asked.search_request))
     if not answer.has_hits:
         return await untouched(request, answer)
-    searched, deadline = time.monotonic(), state.policy.deadline(options, for_search=True)
+    searched, deadline = time.monotonic(), deadline_of(options)
     try:
         job = (_cluster_mapped, answer.body, asked.field_mapping, options, deadline)
         result = await state.workers.run(*job, deadline=deadline)
@@ -82,8 +84,12 @@ def _cluster_mapped(
 ) -> Json:
     """A worker's job."""
     answer = jobs.read_search_reply(body)
-    documents = [_document(hit, mapping) for hit in as_records(top_hits(answer, options["window"]))]
-    result = topics_in({**answer, "hits": {"hits": documents}}, topics._plan(jobs.within(deadline, options)))
+    hits = as_records(top_hits(answer, options["window"]))
+    documents = [_document(hit, mapping) for hit in hits]
+    result = jobs.with_plan(topics, options, deadline, partial(topics_in, {**answer, "hits": {"hits": documents}}))
+    specs = dict.fromkeys(spec for name in TEXT_FIELDS for spec in mapping.get(name, ()))
+    missing = [spec for spec in specs if hits and not any(hit.values(spec) for hit in hits)]
+    result["warnings"] += [f"No hit of the search shows the mapped field {spec!r}." for spec in missing]
     codes = {find_language(document["language"] or "") or result["language"] for document in documents}
     return result | {"languages": sorted(map(language_name, filter(None, codes)))}
 
