@@ -181,6 +181,11 @@ def test_a_doubtful_header_is_mentioned(below, caplog):
     assert "Line 1 (Sea kayak paddles) was taken for the header" in caplog.text
 
 
+def test_short_names_over_longer_values_are_in_no_doubt(caplog):
+    assert parse("Subject,Queue\nPrinter jam,IT\n") == [{"Subject": "Printer jam", "Queue": "IT"}]
+    assert not caplog.text
+
+
 def test_a_list_of_texts_inside_an_object():
     assert parse('{"query": "tea", "texts": ["Green", "Black"]}', "a.json") == [{"text": "Green"}, {"text": "Black"}]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies
 from scipy.sparse import csr_array
 
-from es_topiclabel import OptionError
+from es_topiclabel import OptionError, TopicLabeler
 from es_topiclabel_description_centric.factorisation import non_negative_vectors, singular_vectors
 from tests.methods.lists import (
     SUBJECTS,
@@ -176,3 +176,10 @@ def test_a_wrong_parameter_is_answered_with_the_right_one():
         cluster(THREE_TOPICS, "stc", {"merge_overlaps": 0.4})
     with pytest.raises(OptionError, match=r"lingo.*factorisation.*'nmf' or 'svd'"):
         cluster(THREE_TOPICS, "lingo", {"factorisation": "pca"})
+
+
+@pytest.mark.parametrize("algorithm", ["lingo", "descriptive_kmeans", "topical_kmeans"])
+def test_a_word_of_every_document_is_no_topic(algorithm):
+    subjects = ["heat pump", "solar panels", "sourdough bread"]
+    texts = [f"Article {at} about {one}: notes on {one}, part {at % 4}." for one in subjects for at in range(10)]
+    assert sorted(cluster.label for cluster in TopicLabeler().cluster(texts, algorithm=algorithm).clusters) == subjects

@@ -30,9 +30,9 @@ def records(all_rows: list[Row], warn: Callable[[str], None]) -> list[dict[str, 
         warn(f"Line {rows[0][0]} was taken for the header, and the text above it was skipped.")
     if (votes := header_votes(rows)) >= 0:
         header, body = rows[0][1], rows[1:]
-        if body and (votes == 0 or (votes == 1 and max(len(name.split()) for name in header) > 2)):
-            names = ", ".join(filter(None, header))
-            warn(f"Line {rows[0][0]} ({names:.60}) was taken for the header. If it is a document, add a header.")
+        if votes < 2 and body and all(_could_be_value(cell, column) for cell, column in _first_cells(rows)):
+            shown = ", ".join(filter(None, header))
+            warn(f"Line {rows[0][0]} ({shown:.60}) was taken for the header. If it is a document, add a header.")
     else:
         header, body = [""] * max(len(cells) for _, cells in rows), rows
     if body and _is_total(body[-1][1]):
@@ -109,6 +109,12 @@ def _recurs(cell: str, column: list[str]) -> bool:
     words = set(cell.lower().split())
     alike = sum(value == cell or len(words.intersection(value.lower().split())) > 1 for value in column)
     return alike > max(1, 0.1 * len(column))
+
+
+def _could_be_value(cell: str, column: list[str]) -> bool:
+    """Whether a cell is long for a name, or as long as the values below it."""
+    words = len(cell.split())
+    return words > 2 or not column or words >= median(len(value.split()) for value in column)
 
 
 def _is_name(cell: str) -> bool:

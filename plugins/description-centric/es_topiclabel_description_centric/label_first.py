@@ -20,12 +20,15 @@ class LabelFirstClusterer(Clusterer):
     """How many topics to name. Default: `max_clusters`, else the root of twice the documents, at most 15."""
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
+        documents = np.count_nonzero(corpus.has_text)
         # Twice as many as k-means would form, since a label gathers only a part of its topic.
-        default = min(round((2 * np.count_nonzero(corpus.has_text)) ** 0.5), MOST_TOPICS)
+        default = min(round((2 * documents) ** 0.5), MOST_TOPICS)
         count = self.clusters or request.options.max_clusters or default
         labelings = self._name_topics(corpus, count, request)
         labelings = [*labelings, *_broader_topics(labelings)]
-        return _groups_of_labels(corpus, labelings, request.options.min_cluster_size)[:count]
+        groups = _groups_of_labels(corpus, labelings, request.options.min_cluster_size)
+        # A name that every document has divides nothing.
+        return ([group for group in groups if len(group.rows) < documents] or groups)[:count]
 
     @abstractmethod
     def _name_topics(self, corpus: Corpus, count: int, request: Request) -> Sequence[Sequence[Label]]:
