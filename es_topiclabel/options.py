@@ -23,15 +23,15 @@ class Model(BaseModel):
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], kind: str = "option") -> Self:
-        """Validate `values`, or raise `OptionError`."""
+        """Validate `values`, or raise `OptionError`. `None` asks for the default."""
         for key in values:
             if key not in cls.model_fields:
                 raise OptionError(unknown(kind, key, cls.model_fields))
         try:
-            return cls.model_validate(values)
+            return cls.model_validate({key: value for key, value in values.items() if value is not None})
         except ValidationError as error:
             problem = error.errors()[0]
-            reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+            reason = problem["msg"].removeprefix("Value error, ").replace("tuple", "list").rstrip(".")
             if not problem["loc"]:
                 raise OptionError(f"{reason}.") from None
             given = f"{problem['input']!r:.80}"
@@ -40,6 +40,10 @@ class Model(BaseModel):
 
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
+
+
+def _comma_separated(value: object) -> object:
+    return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
 
 
 def _solr_lines(value: object) -> object:
@@ -56,7 +60,7 @@ def _path_text(value: object) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
 Entry = Annotated[str, Field(max_length=1_000)]
 Entries = Annotated[tuple[Entry, ...], Field(max_length=limits.MAX_DICTIONARY_ENTRIES)]
 LocalPath = Annotated[str | None, BeforeValidator(_path_text), OperatorOnly]

@@ -6,7 +6,7 @@ from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.arrays import Ints, Mask, run_starts
 
 FEWEST_CARRIERS = 3
-CONFINEMENT = 0.5
+CONFINEMENT = 0.6
 """A topic's words turn up in many sentences; at least this share of a footer's words occur only in it."""
 FEWEST_OTHER_WORDS = 3
 """A document keeps its ending if it would have fewer words than this without it."""

@@ -87,12 +87,22 @@ class Corpus:
         return read_only(weights)
 
     @cached_property
-    def tfidf(self) -> Sparse:
-        """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
+    def _weighted_pairs(self) -> tuple[Ints, Ints, Floats]:
         kept = (self.token_weights > 0).nonzero()[0]
         boosts = self.token_weights[kept] if len(set(self._boosts)) > 1 else None
-        rows, terms, counts = count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
-        weights = (1 + np.log(counts)) * (1 + np.log((1 + len(self)) / (1 + np.bincount(terms)[terms])))
+        return count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """Each term's inverse document frequency, from 1 up."""
+        frequency = np.bincount(self._weighted_pairs[1], minlength=len(self.stems))
+        return read_only(1 + np.log((1 + len(self)) / (1 + frequency), dtype=np.float32))
+
+    @cached_property
+    def tfidf(self) -> Sparse:
+        """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
+        rows, terms, counts = self._weighted_pairs
+        weights = (1 + np.log(counts)) * self.rarity.take(terms)
         lengths = np.sqrt(np.bincount(rows, weights * weights))
         return sparse(rows, terms, weights / lengths[rows], (len(self), len(self.stems)))
 

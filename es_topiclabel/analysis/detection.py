@@ -26,12 +26,18 @@ def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list
 def _detect(text: str) -> str | None:
     printable = text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
     is_reliable, _, guesses = pycld2.detect(printable, isPlainText=True)
-    return find_language(guesses[0][1]) if is_reliable else None
+    code = find_language(guesses[0][1]) if is_reliable else None
+    if code is None or code == DEFAULT_LANGUAGE:
+        return code
+    # A borrowed word or two ("espresso", "crème brûlée") does not make a text foreign.
+    own, english = _stop_words_in(text, code), _stop_words_in(text, DEFAULT_LANGUAGE)
+    return None if english > own or (not own and text.isascii()) else code
+
+
+def _stop_words_in(text: str, code: str) -> int:
+    return len(language(code).stop_words.intersection(text[:SAMPLE_CHARACTERS].lower().split()))
 
 
 def _likeliest(text: str, codes: list[str]) -> str:
     """Among the list's languages, the one whose stop words the text uses most; the commonest on a tie."""
-    if len(codes) == 1:
-        return codes[0]
-    words = text[:SAMPLE_CHARACTERS].lower().split()
-    return max(codes, key=lambda code: len(language(code).stop_words.intersection(words)))
+    return max(codes, key=lambda code: _stop_words_in(text, code))

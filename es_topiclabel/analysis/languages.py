@@ -64,10 +64,12 @@ def language(code: str) -> Language:
         return WordClass(listed(key), tuple(listed(f"{key}_endings")), listed(f"{key}_exceptions"))
 
     spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
+    # Splitting marks an elision ("l'") with a letter, so that it stays in the word.
+    elisions = {word[:-1] + "ʼ" for word in spacy_stop_words if word.endswith("'")}
     return Language(
         code=code,
         stem_all=_stemmer(code, own.get("stem_letters")),
-        stop_words=(spacy_stop_words | listed("stop_words") | {"&"}) - listed("not_stop_words"),
+        stop_words=(spacy_stop_words | elisions | listed("stop_words") | {"&"}) - listed("not_stop_words"),
         acronyms=listed("acronyms"),
         connectors=listed("connectors") or None,
         verbs=word_class("verbs"),

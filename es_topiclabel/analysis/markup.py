@@ -19,7 +19,7 @@ def plain_text(text: str) -> str:
         text = html.unescape(html.unescape(text))
     if "<" in text:
         text = _OTHER_TAG.sub("\n", _INLINE_TAG.sub("", _HIDDEN.sub("\n", text)))
-    if "://" in text or "www." in text or "@" in text:
+    if ("/" in text and "://" in text) or "www." in text or "@" in text:
         text = _ADDRESS.sub("\n", text)
     if not text.isprintable():
         text = _UNPRINTABLE.sub("\n", _INVISIBLE.sub("", text))

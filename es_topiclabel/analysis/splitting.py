@@ -16,13 +16,15 @@ _SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e
 _LETTER = rf"[\w{_SIGNS}]"
 # Blanking out the punctuation and splitting at spaces is faster than matching the words.
 _PUNCTUATION = re.compile(
-    rf"""[^a-zA-Z0-9\ \x00] (?<!{_LETTER}) (?<![^\S\n])
-    (?! (?<={_LETTER}[-.'’&]) {_LETTER}         # e-mail, Node.js
-      | (?<=[a-zA-Z]\+) \+ | (?<=[a-zA-Z]\+\+)  # C++
-      | (?<=[a-zA-Z]\#)                         # C#
-      | (?<=\.) (?<![^\s\x00]\.) [a-zA-Z]{{2}}  # .NET
-      | (?<=\ &) \                              # Food & Drink
-    )""",
+    rf"""[^a-zA-Z0-9\ \x00]
+    (?: (?<=[,;:!?()"/|]) | (?<=\.) (?=[\ .]) \.*       # the commonest marks, which need no further look
+      | (?<!{_LETTER}) (?<![^\S\n])                     # any other, except in
+        (?! (?<={_LETTER}[-.'’&]) {_LETTER}             # e-mail, Node.js
+          | (?<=[a-zA-Z]\+) \+ | (?<=[a-zA-Z]\+\+)      # C++
+          | (?<=[a-zA-Z]\#)                             # C#
+          | (?<=\.) (?<![^\s\x00]\.) [a-zA-Z]{{2}}      # .NET
+          | (?<=\ &) [\ ]                               # Food & Drink
+    ))""",
     re.VERBOSE,
 )
 _UNSPACED = "\u3005\u3040-\u30ff\u3400-\u9fff"

@@ -66,7 +66,7 @@ class Lexicon:
         joined = self._language.lower(" ".join(words))
         stems = self._language.stem_all(joined.replace("-", "").split(" "))
         for word, lower, stem in zip(words, joined.split(" "), stems, strict=True):
-            is_plain = word.isalpha() and len(word) > 3 and lower not in listed and stem
+            is_plain = word.isalpha() and len(stem) > 1 and lower not in listed
             if is_plain and lower[-3:] not in last_letters and lower[-2:] not in last_letters:
                 yield stem, lower_case_traits if word.islower() else PLAIN_NOUN | CAPITAL
             else:
@@ -79,7 +79,7 @@ def lexicon(code: str) -> Lexicon:
 
 
 def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
-    if lower.replace("ʼ", "'") in known.stop_words and word not in known.acronyms:
+    if lower in known.stop_words and word not in known.acronyms:
         return " " + lower, NOMINAL if known.connectors is None or lower in known.connectors else 0
     if not word.isalpha() and not any(map(str.isalpha, word)):
         return (" " + lower, CLOSES | NOMINAL | NOUN) if word[0].isdigit() else (" ", PUNCTUATION)

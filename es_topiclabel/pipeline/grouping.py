@@ -15,13 +15,16 @@ from es_topiclabel.plugin.request import Request
 
 def form_groups(corpus: Corpus, request: Request) -> list[Group]:
     """One level of groups."""
-    if not corpus.has_text.any():
+    may_belong = corpus.has_text
+    if may_belong.any() and request.options.vector_field and corpus.vectors is not None:
+        may_belong = may_belong | corpus.vectors.any(axis=1)
+    if not may_belong.any():
         return []
     request.check_time()
     clusterer = request.clusterer(request.options.algorithm)
     with blaming(clusterer):
         groups = checked_groups(clusterer.cluster(corpus, request), len(corpus))
-    return _in_shape(groups, corpus.has_text, request)
+    return _in_shape(groups, may_belong, request)
 
 
 def with_children(corpus: Corpus, groups: Sequence[Group], request: Request, depth: int) -> list[Group]:

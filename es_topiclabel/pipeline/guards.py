@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from es_topiclabel.arrays import freeze
-from es_topiclabel.errors import OptionError, PluginError
+from es_topiclabel.errors import OptionError, PluginError, TopicLabelError
 from es_topiclabel.plugin.methods import Group, Method
 from es_topiclabel.result import Label, Measures
 
@@ -22,11 +22,12 @@ DIGITS = 6
 def blaming(method: Method) -> Iterator[None]:
     try:
         yield
-    except (OptionError, PluginError):
-        # The caller's mistake, or the fault of a method that this one called.
+    except OptionError:
+        # The caller's mistake, not the plugin's.
         raise
     except (Exception, SystemExit) as error:
-        raise PluginError(f"The {method.kind} {method.name!r} failed: {type(error).__name__}: {error}") from error
+        cause = error if isinstance(error, TopicLabelError) else f"{type(error).__name__}: {error}"
+        raise PluginError(f"The {method.kind} {method.name!r} failed: {cause}") from error
 
 
 def for_plugins(groups: Sequence[Group]) -> tuple[Group, ...]:

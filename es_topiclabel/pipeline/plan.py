@@ -37,9 +37,8 @@ def make_plan(options: Options, registry: Registry) -> Plan:
     request = plan.start()
     for kind in chosen:
         method = request._method(kind, kind.name, {})
-        if isinstance(method, Labeler):
-            with blaming(method):
-                method.check(request)
+        with blaming(method):
+            method.check(request)
     if options.language:
         require_language(options.language)
     if options.spacy_pipeline:

@@ -37,6 +37,9 @@ class Method(Model):
     name: ClassVar[str]
     kind: ClassVar[str]
 
+    def check(self, request: "Request") -> None:
+        """Raise `OptionError` if the request lacks something. Runs before any search or analysis."""
+
 
 class Clusterer(Method):
     """Forms groups."""
@@ -58,9 +61,6 @@ class Labeler(Method):
     @abstractmethod
     def label(self, corpus: Corpus, groups: Sequence[Group], request: "Request") -> Sequence[Sequence[Label]]:
         """For each of these sibling groups, its labels, best first. The host drops those that are not allowed."""
-
-    def check(self, request: "Request") -> None:
-        """Raise `OptionError` if the request lacks something. Runs before any search or analysis."""
 
 
 class Measure(Method):

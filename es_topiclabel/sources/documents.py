@@ -43,8 +43,7 @@ def _column(records: Sequence[Record], field: str) -> list[str]:
 
 
 def _text(record: Record, field: str) -> str:
-    # NaN, which differs from itself, is a table's empty cell.
-    return "\n".join([str(value) for value in record.values(field) if value == value])
+    return "\n".join(map(str, record.values(field)))
 
 
 def _within_limits(columns: list[list[str]], warn: Callable[[str], None]) -> list[list[str]]:

@@ -1,9 +1,12 @@
 """Strings, dicts and engine hits, seen alike: an identity, and values found by path."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from es_topiclabel import limits
 from es_topiclabel.errors import InputError
@@ -11,6 +14,7 @@ from es_topiclabel.errors import InputError
 HIT_SECTIONS = ("_source", "fields", "highlight")
 ID_KEYS = ("_id", "id", "ID", "Id")
 STRING_FIELD = "text"
+_PANDAS_BLANKS = ("NAType", "NaTType")
 
 
 @dataclass(slots=True)
@@ -52,7 +56,7 @@ class Record:
 def as_records(documents: Iterable[Any]) -> list[Record]:
     """Records from strings, dicts, engine hits, a whole search response or a DataFrame."""
     if hasattr(documents, "columns") and hasattr(documents, "to_dict"):
-        documents = documents.astype(object).where(documents.notna(), None).to_dict("records")  # type: ignore[attr-defined]
+        documents = documents.rename(columns=str).to_dict("records")  # type: ignore[attr-defined]
     documents = getattr(documents, "body", documents)
     if isinstance(documents, Mapping) and isinstance(documents.get("hits"), Mapping):
         documents = documents["hits"].get("hits", [])
@@ -66,7 +70,7 @@ def as_records(documents: Iterable[Any]) -> list[Record]:
 
 def _as_record(document: object, position: int) -> Record:
     if type(document) is not dict:
-        if document is None or isinstance(document, str):
+        if isinstance(document, str) or _is_missing(document):
             document = {STRING_FIELD: document}
         elif not isinstance(document, Mapping):
             raise InputError(
@@ -88,18 +92,21 @@ def _has_sections(document: Mapping[str, Any]) -> bool:
 
 
 def _text(value: object) -> str | None:
-    return None if value is None else str(value)
+    return value if type(value) is str else None if _is_missing(value) else str(value)
+
+
+def _is_missing(value: object) -> bool:
+    """`None`, or an empty cell of a table: NaN, and pandas' NA and NaT."""
+    return value is None or (isinstance(value, float) and math.isnan(value)) or type(value).__name__ in _PANDAS_BLANKS
 
 
 def _follow(value: Any, path: str) -> Iterator[Any]:
     """A key may hold dots itself, and a list may stand at any step."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
+    if not path:
+        yield from (leaf for _, leaf in _leaves(value, "") if leaf is not None)
+    elif isinstance(value, list | tuple | np.ndarray):
         for element in value:
             yield from _follow(element, path)
-    elif not path:
-        yield from (leaf for _, leaf in _leaves(value, "") if leaf is not None)
     elif isinstance(value, Mapping):
         key = ""
         for step in path.split("."):
@@ -114,8 +121,10 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, Mapping):
         for key, inner in value.items():
             yield from _leaves(inner, f"{path}.{key}" if path else str(key))
+    elif isinstance(value, np.ndarray | np.generic):
+        yield from _leaves(value.tolist(), path)
     elif isinstance(value, list | tuple):
         for element in value or [None]:
             yield from _leaves(element, path)
     else:
-        yield path, value
+        yield path, None if _is_missing(value) else value

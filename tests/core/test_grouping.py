@@ -192,3 +192,17 @@ def test_any_text_gives_a_sound_result(topics, texts, assign_all):
     assert not assigned & left
     assert len(set(labels(result))) == len(result.clusters)
     json.dumps(result.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize("names", [["espresso", "kayak"], ["电动汽车", "咖啡豆"]])
+def test_texts_from_a_template_are_grouped_by_their_subject(topics, names):
+    frames = ["Cheap {} deals at the market", "Repair your {} with simple tools", "{} history in northern Europe"]
+    frames += ["{}: winter survey of buyers", "Children love the {}"]
+    if not names[0].isascii():
+        frames = ["我喜欢{}的价格", "购买{}的方法", "进口{}的质量", "国产{}的评测", "今年{}的趋势"]
+    assert labels(topics.cluster([frame.format(name) for name in names for frame in frames])) == sorted(names)
+
+
+def test_a_number_of_labels_that_is_asked_for_is_filled_up(topics):
+    result = topics.cluster(about("espresso", 4) + about("kayak", 4), labels_per_cluster=6)
+    assert [len(cluster.labels) for cluster in result.clusters] == [6, 6]

@@ -76,3 +76,9 @@ def test_past_its_budget_a_request_returns_every_hit_unassigned(stalling):
     result = stalling.cluster(three_topics(), algorithm="stalls", timeout_ms=50)
     assert (len(result.unassigned), result.partial) == (60, True)
     assert result.warnings == ("Clustering was given up after 50 ms.",)
+
+
+def test_null_asks_for_the_default_and_fields_may_be_one_string(topics):
+    documents = [{"title": "", "text": text} for text in three_topics()]
+    result = topics.cluster(documents, fields="title, text", algorithm=None, stop_words=None, measures=None)
+    assert (result.fields, result.algorithm, len(result.clusters)) == (("title", "text"), "auto", 3)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -166,3 +168,9 @@ def test_phrases_are_those_that_plain_counting_finds(documents):
         " ".join(run): n for run, n in runs.items() if "of" not in (run[0], run[-1]) and (n > 1 or len(run) == 1)
     }
     assert phrases_of(texts) == expected
+
+
+@pytest.mark.parametrize("blank", [None, float("nan"), pd.NA, pd.NaT])
+def test_an_empty_cell_is_no_text_and_no_group(topics, blank):
+    assert phrases_of([blank, {"text": blank}, {"text": np.array(["kayak"])}]) == {"kayak": 1}
+    assert topics.cluster([{"text": "kayak", "shelf": blank}], group_by="shelf").clusters == ()

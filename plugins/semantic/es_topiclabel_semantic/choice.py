@@ -16,7 +16,7 @@ CONTRAST = 9.0
 """And of that with what sets the group apart from the list."""
 MODEL_SAY = 1.0
 SYNONYM_LIKENESS = 0.8
-FINALISTS = 15
+FINALISTS = 12
 
 
 class Choice:

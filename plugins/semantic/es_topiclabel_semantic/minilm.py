@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Embedder, Floats, OperatorOnly, OptionError
+from es_topiclabel.plugin import Embedder, Floats, OperatorOnly, OptionError, Request
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 BATCH = 16
@@ -26,6 +27,10 @@ class MiniLm(Embedder):
     """The ONNX file within the model."""
     max_tokens: int = Field(128, ge=8, le=512)
     """How much of each text the model reads."""
+
+    def check(self, request: Request) -> None:
+        if find_spec("onnxruntime") is None:
+            raise OptionError("The embedder 'minilm' needs an extra: install es-topiclabel[minilm].")
 
     def embed(self, texts: Sequence[str]) -> Floats:
         tokenizer, session = _load(self.model, self.weights_file, self.max_tokens)
@@ -52,10 +57,7 @@ def _mean_output(session: Any, pieces: list[list[int]]) -> Floats:
 
 @lru_cache(maxsize=2)
 def _load(model: str, weights_file: str, max_tokens: int) -> tuple[Any, Any]:
-    try:
-        from onnxruntime import InferenceSession
-    except ImportError:
-        raise OptionError("The embedder 'minilm' needs an extra: install es-topiclabel[minilm].") from None
+    from onnxruntime import InferenceSession
     from tokenizers import Tokenizer, Truncation
 
     tokenizer = Tokenizer.from_file(_model_file(model, "tokenizer.json"))

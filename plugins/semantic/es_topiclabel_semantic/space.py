@@ -14,6 +14,8 @@ FOREIGN_SHARE = 0.15
 MODEL_SHARE = 0.5
 STORED_SHARE = 0.85
 
+FEW_TEXTS = 10
+
 
 class Space:
     def __init__(self, corpus: Corpus, request: Request) -> None:
@@ -31,9 +33,17 @@ class Space:
             self._share = STATIC_SHARE if is_english else FOREIGN_SHARE
         else:
             self._share = STORED_SHARE if self.is_stored else MODEL_SHARE
-        self.originals = np.arange(len(corpus)) if self.is_stored else corpus.originals
-        self.distinct = (corpus.has_text & (self.originals == np.arange(len(corpus)))).nonzero()[0]
-        """The rows that have text and are no copy."""
+
+        self.is_placed = corpus.has_text
+        """The rows that anything is known of."""
+        if self.is_stored and self.vectors is not None:
+            self.is_placed = self.is_placed | self.vectors.any(axis=1)
+        rows = np.arange(len(corpus))
+        texts = np.count_nonzero(corpus.originals == rows)
+        # Copies make no topic, unless the list is little but copies.
+        counts_copies = self.is_stored or texts < min(FEW_TEXTS, len(corpus) / 2)
+        self.originals = rows if counts_copies else corpus.originals
+        self.distinct = (self.is_placed & (self.originals == rows)).nonzero()[0]
 
     def likeness(self, rows: Ints) -> Floats:
         """The cosines of these rows, seen from their own centre: what all hits of a search share is no topic."""

@@ -33,14 +33,12 @@ class StaticVectors:
 
     def __init__(self, corpus: Corpus) -> None:
         tfidf = corpus.tfidf
-        frequency = np.bincount(tfidf.indices, minlength=tfidf.shape[1])
-        used = frequency.nonzero()[0]
+        used = np.bincount(tfidf.indices).nonzero()[0]
         self._pieces, bounds = _pieces(_spellings(corpus, used))
-        self._starts, self._counts = np.zeros((2, len(frequency)), dtype=np.intp)
+        self._starts, self._counts = np.zeros((2, tfidf.shape[1]), dtype=np.intp)
         self._starts[used], self._counts[used] = bounds[:-1], bounds[1:] - bounds[:-1]
         # A vector's length already says how telling a word is, so the IDF is taken out again.
-        rarity = (1 + np.log((1 + len(corpus)) / (1 + frequency))).astype(np.float32)
-        self.documents = self.of_term_lists(tfidf.indices, tfidf.data / rarity.take(tfidf.indices), tfidf.indptr)
+        self.documents = self.of_term_lists(tfidf.indices, tfidf.data / corpus.rarity.take(tfidf.indices), tfidf.indptr)
         if len(set(corpus.languages)) > 1:
             self.documents = _without_languages(self.documents, np.array(corpus.languages))
 

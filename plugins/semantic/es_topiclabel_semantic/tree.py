@@ -1,5 +1,7 @@
 """Builds a tree of the documents, and cuts it where the branches hold together and can be named."""
 
+import math
+
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints
@@ -12,7 +14,6 @@ NAME_WEIGHT = 0.35
 NEIGHBOURS = 1.2
 """Times the root of the number of documents."""
 CHANCE = 0.08
-"""One, and this times the same root, is how many documents of a group may share a phrase by chance."""
 
 
 def smoothed(likeness: Floats) -> Floats:
@@ -52,6 +53,11 @@ def nameable_branches(likeness: Floats, has_name: Floats) -> list[Ints]:
     return [np.sort(order[starts[node] : starts[node] + sizes[node]]) for node in _best_cut(children, bonds, names)]
 
 
+def by_chance(document_count: int) -> float:
+    """How many documents of a group may share a phrase by chance."""
+    return 1 + CHANCE * math.sqrt(document_count)
+
+
 def _starts(children: list[list[int]], sizes: list[int]) -> Ints:
     """Where each node begins when the leaves stand in the tree's order."""
     starts = [0] * len(sizes)
@@ -66,7 +72,7 @@ def _best_names(has_name: Floats, starts: Ints, sizes: Ints) -> Floats:
     has_name.cumsum(axis=0, out=so_far[1:])
     inside = so_far[starts + sizes]
     inside -= so_far[starts]
-    inside -= 1 + CHANCE * len(has_name) ** 0.5
+    inside -= by_chance(len(has_name))
     inside /= sizes[:, None].astype(np.float32) + so_far[-1]
     best: Floats = 2 * inside.max(axis=1, initial=0)
     return best
