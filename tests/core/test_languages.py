@@ -1,3 +1,7 @@
+import json
+import subprocess
+import sys
+
 import pytest
 
 from tests.core.snippets import about, all_labels, by_label, labels, three_topics
@@ -53,6 +57,17 @@ def test_text_without_spaces_is_segmented(topics, language, subjects, frame):
     result = topics.cluster(texts)
     assert (result.language, result.warnings) == (language, ())
     assert by_label(result) == dict(zip(subjects, [set(range(10)), set(range(10, 20))], strict=True))
+
+
+def test_without_its_extra_chinese_is_read_by_characters():
+    program = (
+        "import json, sys; sys.modules['rjieba'] = None; import es_topiclabel;"
+        "print(json.dumps(es_topiclabel.TopicLabeler().cluster(json.load(sys.stdin)).to_dict()))"
+    )
+    texts = [f"第{number}篇关于{name}的文章" for name in CHINESE for number in range(10)]
+    result = json.loads(subprocess.check_output([sys.executable, "-c", program], input=json.dumps(texts), text=True))
+    assert {cluster["label"] for cluster in result["clusters"]} == set(CHINESE)
+    assert "install es-topiclabel[zh]" in result["warnings"][0]
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,9 @@ ALGORITHMS = [
 ]
 
 
-def test_a_broad_cluster_splits_into_children_that_specialise_it(topics):
-    result = topics.cluster(DOCUMENTS, group_by="shelf", depth=2)
+@pytest.mark.parametrize("options", [{}, {"max_clusters": 2}, {"group_by": "shelf"}])
+def test_a_broad_cluster_splits_into_children_that_specialise_it(topics, options):
+    result = topics.cluster(DOCUMENTS, depth=2, **options)
     sport = result.clusters[0]
     assert sport.label == "Sport"
     assert {child.label: positions(child) for child in sport.clusters} == {

@@ -22,13 +22,15 @@ WORDY = -2.0
 PADDED = -4.0
 """For a filler word that the others mostly do without: "cricket news", but not "New York"."""
 FRAGMENT = -8.0
+COMMONPLACE = -8.0
+"""For a phrase that is no commoner in the group than in the whole list."""
 UNFIT = -40.0
 """For no noun phrase, or only filler: a last resort."""
 
 FAMILY_LETTERS = 5
 GENERAL_SHARE = 0.2
 """In less than this share of the group, or of its commonest word's documents, a phrase is a special case."""
-KEPT_SHARE = 0.5
+KEPT_SHARE = 0.65
 FIXED_SHARE = 0.7
 FRAGMENT_BELOW = 0.3
 
@@ -94,6 +96,7 @@ def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints, o
     is_general = inside >= best_word * np.maximum(KEPT_SHARE * best_word / size, GENERAL_SHARE)
     merit = (
         forms.merit[phrase]
+        + COMMONPLACE * (inside * len(all_rows) <= overall * size)
         + RECALL * np.log((inside + 0.3) / size)
         + PRECISION * np.log((inside + 0.3) / (overall + 1))
         + FAMILY_RECALL * np.log(family_inside / size + 0.01)

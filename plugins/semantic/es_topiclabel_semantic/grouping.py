@@ -7,7 +7,7 @@ import numpy as np
 
 from es_topiclabel.plugin import Clusterer, Corpus, Group, Ints, Request
 from es_topiclabel_semantic.candidates import Forms
-from es_topiclabel_semantic.keywords import branches_or_keywords
+from es_topiclabel_semantic.keywords import branches_or_keywords, under_broader_names
 from es_topiclabel_semantic.naming import weighed_against_taxonomy, with_labels_filled_up
 from es_topiclabel_semantic.settling import settle
 from es_topiclabel_semantic.space import Space, shared_columns
@@ -34,7 +34,7 @@ class AutoClusterer(Clusterer):
 
 def _from_text(corpus: Corpus, request: Request) -> list[Group]:
     space, forms = Space(corpus, request), Forms(corpus)
-    cores = _cores(space, forms)
+    cores = _cores(space, forms, request)
     request.check_time()
     return with_labels_filled_up(corpus, settle(space, forms, cores, request), request)
 
@@ -46,7 +46,7 @@ def _among_the_rest(corpus: Corpus, known: Sequence[Group], request: Request) ->
     return [replace(group, rows=rest[group.rows], labels=()) for group in groups]
 
 
-def _cores(space: Space, forms: Forms) -> list[Ints]:
+def _cores(space: Space, forms: Forms, request: Request) -> list[Ints]:
     """Disjoint groups of distinct rows. The tree is built on a sample, so time grows linearly."""
     rows = space.distinct
     if len(rows) < 2:
@@ -57,6 +57,8 @@ def _cores(space: Space, forms: Forms) -> list[Ints]:
     branches = nameable_branches(smoothed(space.likeness(sample)), has_name)
     if not space.is_stored:
         branches = branches_or_keywords(branches, has_name)
+    if request.options.depth > 1 or len(branches) > (request.options.max_clusters or len(branches)):
+        branches = under_broader_names(branches, has_name)
     cores = [sample[branch] for branch in branches]
     if cores and len(sample) < len(rows):
         affinity = space.affinity(cores)[rows]

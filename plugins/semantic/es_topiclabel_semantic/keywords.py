@@ -1,7 +1,6 @@
-"""Lists that a few keywords sort by themselves.
+"""Where a plain keyword groups better than the tree's cut."""
 
-In texts from a template ("kayak prices", "violin prices") the tree joins twins first, and has no branch for a topic.
-"""
+from itertools import compress
 
 import numpy as np
 
@@ -12,14 +11,33 @@ from es_topiclabel_semantic.tree import by_chance
 COVER = 0.9
 """Together the keywords must reach this share of the documents, and each must have this share of its own to itself."""
 SMALLEST_SHARE, LARGEST_SHARE = 0.15, 0.75
+BROAD_COVER = 0.75
 LEAD = 1.2
 """How much better than the branches' their names must be."""
 
 
 def branches_or_keywords(branches: list[Ints], has_name: Floats) -> list[Ints]:
-    """`has_name` is documents × candidate names."""
+    """In texts from a template ("kayak prices", "violin prices") the tree joins twins first, and misses the topics.
+
+    `has_name` is documents × candidate names.
+    """
     groups = _keyword_groups(has_name)
     return groups if groups and _naming(groups, has_name) > LEAD * _naming(branches, has_name) else branches
+
+
+def under_broader_names(branches: list[Ints], has_name: Floats) -> list[Ints]:
+    """Joins the branches that one name covers and has to itself: "sport" for football and tennis."""
+    while len(branches) > 2:
+        members = membership(branches, len(has_name))
+        inside = members.T @ has_name
+        covers = inside >= BROAD_COVER * members.sum(axis=0)[:, None]
+        reach, count = (inside * covers).sum(axis=0), covers.sum(axis=0)
+        reach *= (reach >= BROAD_COVER * has_name.sum(axis=0)) & (count > 1) & (count < len(branches))
+        if not reach.any():
+            break
+        is_joined = covers[:, reach.argmax()]
+        branches = [np.sort(np.concatenate(list(compress(branches, is_joined)))), *compress(branches, ~is_joined)]
+    return branches
 
 
 def _keyword_groups(has_name: Floats) -> list[Ints]:
