@@ -2,18 +2,15 @@
 
 import json
 import logging
-import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from es_topiclabel import OptionError, TopicLabeler, TopicLabelError
-from es_topiclabel.deadline import Deadline
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.plugin.request import Request
 from es_topiclabel.search.counting import Json
 from es_topiclabel.search.flow import topics_in
+from es_topiclabel.server.budgets import QueuedPlan
 from es_topiclabel.server.policy import Policy
 from es_topiclabel.server.settings import Settings
 from es_topiclabel.sources import sample
@@ -45,24 +42,12 @@ def read_search_reply(reply: bytes) -> Json:
 def with_plan(topics: TopicLabeler, options: Mapping[str, Any], deadline: float, work: Callable[[Plan], Json]) -> Json:
     """The result of `work`, fit to be shown to a caller."""
     try:
-        result = work(_QueuedPlan(**vars(topics._plan(options)), deadline=deadline))
+        result = work(QueuedPlan(**vars(topics._plan(options)), deadline=deadline))
     except OptionError as error:
         _check_taxonomy(options, [str(error)])
         raise
     _check_taxonomy(options, result["warnings"])
     return result
-
-
-@dataclass(frozen=True)
-class _QueuedPlan(Plan):
-    """A plan whose `timeout_ms` began to run when it joined the queue."""
-
-    deadline: float
-
-    def start(self) -> Request:
-        request = super().start()
-        request._deadline = Deadline(max(1, round(1000 * (self.deadline - time.monotonic()))))
-        return request
 
 
 def _check_taxonomy(options: Mapping[str, Any], messages: list[str]) -> None:

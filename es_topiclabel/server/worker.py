@@ -6,11 +6,12 @@ import pickle
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 from es_topiclabel import TopicLabeler, TopicLabelError
-from es_topiclabel.deadline import THREAD_NAME
+from es_topiclabel.server import budgets
 from es_topiclabel.server.jobs import warm_up
 from es_topiclabel.server.logs import log_as_json
 from es_topiclabel.server.workers import SECONDS_TO_STALL
@@ -19,6 +20,7 @@ from es_topiclabel.server.workers import SECONDS_TO_STALL
 def main() -> None:
     with suppress(EOFError, BrokenPipeError):  # The parent has gone.
         _work()
+    os._exit(0)  # An ordinary exit would wait for stalled threads.
 
 
 def _work() -> None:
@@ -33,7 +35,7 @@ def _work() -> None:
         function, args = pickle.load(sys.stdin.buffer)
         with working:
             _answer(answers, function, topics, *args)
-        if overdue := [thread for thread in threading.enumerate() if thread.name == THREAD_NAME]:
+        if overdue := budgets.overdue():
             threading.Thread(target=_retire_if_stalled, args=(overdue, working), daemon=True).start()
 
 
@@ -49,10 +51,8 @@ def _answer(answers: BinaryIO, function: Callable[..., Any], *args: Any) -> None
     answers.flush()
 
 
-def _retire_if_stalled(overdue: list[threading.Thread], working: threading.Lock) -> None:
+def _retire_if_stalled(overdue: list[Future[Any]], working: threading.Lock) -> None:
     """Work that ran out of time is abandoned in a thread. If that never ends, only a new process is rid of it."""
-    for thread in overdue:
-        thread.join(SECONDS_TO_STALL)
-        if thread.is_alive():
-            with working:
-                os._exit(1)
+    if wait(overdue, SECONDS_TO_STALL).not_done:
+        with working:
+            os._exit(1)
