@@ -218,6 +218,7 @@ def test_a_refused_window_or_count_does_not_cost_the_search(topics, client, inde
     [
         ({"windw": 5}, "Did you mean 'window'"),
         ({"algorithm": "kmean"}, "Did you mean 'kmeans'"),
+        ({"algorithm": "taxonomy"}, "Set the option 'taxonomy'"),
         ({"query": QUERY}, "belongs in the body"),
         ({"aggs": {"most": {"max": {"field": "number"}}}}, "belongs in the body"),
         ({"sort": [{"number": "asc"}]}, "belongs in the body"),

@@ -23,12 +23,15 @@ class ByCategory(Clusterer):
     only_if_fitting: bool = False
     """Return no groups unless most of the list looks like a draw from several categories, as `auto` asks."""
 
+    def check(self, request: Request) -> None:
+        if taxonomy_of(request)._knowledge.classifier is None and not self.only_if_fitting:
+            raise OptionError(f"The algorithm {self.name!r} needs a taxonomy built from documents, not from names.")
+
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
+        self.check(request)  # Another plugin may call this one unchecked.
         taxonomy = taxonomy_of(request)
         if taxonomy._knowledge.classifier is None:
-            if self.only_if_fitting:
-                return []
-            raise OptionError(f"The algorithm {self.name!r} needs a taxonomy built from documents, not from names.")
+            return []
         voters = voters_of(corpus, taxonomy, request)
         assert isinstance(voters, ByDocuments)
         if self.only_if_fitting and voters.whole.fit < POOR_FIT:
