@@ -27,6 +27,7 @@ def test_the_images_steps_install_and_start_the_server(tmp_path, engine_url, sho
         elif instruction == "RUN":
             subprocess.run(with_our_python(shlex.split(arguments)), cwd=workdir, check=True)
     shutil.rmtree(workdir)
+    assert list(tmp_path.glob("installed/lib/*/site-packages/es_topiclabel_external/__pycache__/building.*.pyc"))
 
     image = dict(steps)
     assert image["USER"].split(":")[0] not in ("0", "root")
