@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +13,7 @@ from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.words import CONTENT
 from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, count_pairs, read_only, sparse, tally
+from es_topiclabel.lazy import lazy
 from es_topiclabel.sources.records import Record
 
 
@@ -44,40 +44,40 @@ class Corpus:
         """The distinct spellings that `tokens.word` points to."""
         return self._vocabulary.words
 
-    @cached_property
+    @lazy
     def stems(self) -> tuple[str, ...]:
         """The stem of each term."""
         return tuple(self._vocabulary.term_of_stem)
 
-    @cached_property
+    @lazy
     def is_content(self) -> Mask:
         """For each term, whether it carries meaning: no stop word, number or banned word."""
         is_content = np.zeros(len(self.stems), dtype=bool)
         is_content[self.tokens.term] = self.tokens._traits & CONTENT
         return read_only(is_content)
 
-    @cached_property
+    @lazy
     def term_counts(self) -> Sparse:
         """Rows × terms: how often each content word occurs."""
         return sparse(*self._term_pairs, (len(self), len(self.stems)))
 
-    @cached_property
+    @lazy
     def _term_pairs(self) -> tuple[Ints, Ints, Floats]:
         kept = (self.tokens._traits & CONTENT > 0).nonzero()[0]
         return count_pairs(self.tokens.row.take(kept), self.tokens.term.take(kept))
 
-    @cached_property
+    @lazy
     def has_text(self) -> Mask:
         """For each row, whether it has a content word."""
         return read_only(np.bincount(self.tokens.row, self.tokens._traits & CONTENT, len(self)) > 0)
 
-    @cached_property
+    @lazy
     def originals(self) -> Ints:
         """For each row, the first row with the same text: itself, unless it is a copy."""
         firsts: dict[str, int] = {}
         return read_only(np.fromiter(map(firsts.setdefault, self.texts, range(len(self))), int, len(self)))
 
-    @cached_property
+    @lazy
     def token_weights(self) -> Floats:
         """Each token's field boost, with the weakest field at 1; 0 for boilerplate and for all but content words."""
         boosts = np.array(self._boosts or [1], dtype=np.float32)
@@ -86,19 +86,19 @@ class Corpus:
         weights: Floats = (boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate)
         return read_only(weights)
 
-    @cached_property
+    @lazy
     def _weighted_pairs(self) -> tuple[Ints, Ints, Floats]:
         kept = (self.token_weights > 0).nonzero()[0]
         boosts = self.token_weights[kept] if len(set(self._boosts)) > 1 else None
         return count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
 
-    @cached_property
+    @lazy
     def rarity(self) -> Floats:
         """Each term's inverse document frequency, from 1 up."""
         frequency = np.bincount(self._weighted_pairs[1], minlength=len(self.stems))
         return read_only(1 + np.log((1 + len(self)) / (1 + frequency), dtype=np.float32))
 
-    @cached_property
+    @lazy
     def tfidf(self) -> Sparse:
         """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
         rows, terms, counts = self._weighted_pairs
@@ -106,17 +106,17 @@ class Corpus:
         lengths = np.sqrt(np.bincount(rows, weights * weights))
         return sparse(rows, terms, weights / lengths[rows], (len(self), len(self.stems)))
 
-    @cached_property
+    @lazy
     def vectors(self) -> Floats | None:
         """A unit vector for each row (zeros where it has none), from the embedder or `vector_field`; or `None`."""
         vectors = self._vectorise(self)
         return None if vectors is None else read_only(vectors)
 
-    @cached_property
+    @lazy
     def phrases(self) -> Phrases:
         return Phrases(self.tokens, self._vocabulary, len(self))
 
-    @cached_property
+    @lazy
     def may_label(self) -> Mask:
         """For each phrase, whether it may be a label: it is not banned, and is more than the query or boilerplate."""
         is_news = self.is_content.copy()

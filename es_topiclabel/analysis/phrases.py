@@ -1,7 +1,6 @@
 """The candidates for labels: every content word, and every run of words that repeats."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from es_topiclabel.arrays import (
     sparse,
     tally,
 )
+from es_topiclabel.lazy import lazy
 
 LONGEST_PHRASE = LONGEST_RUN - 1
 """The runs of one word more show which phrases are cut off."""
@@ -66,32 +66,32 @@ class Phrases:
     def __len__(self) -> int:
         return len(self.length)
 
-    @cached_property
+    @lazy
     def counts(self) -> Sparse:
         """Documents × phrases: how often each occurs in each."""
         return tally(self._tokens.row.take(self._starts), self._ids, (self._row_count, len(self)))
 
-    @cached_property
+    @lazy
     def presence(self) -> Sparse:
         """Documents × phrases: 1 where the phrase occurs."""
         rows, phrases, counts = count_pairs(self._tokens.row.take(self._starts), self._ids)
         return sparse(rows, phrases, np.ones_like(counts), (self._row_count, len(self)))
 
-    @cached_property
+    @lazy
     def document_frequency(self) -> Ints:
         return read_only(np.bincount(self.presence.indices, minlength=len(self)))
 
-    @cached_property
+    @lazy
     def is_noun_phrase(self) -> Mask:
         """Whether the cheap rule takes most occurrences for a noun phrase."""
         return read_only(self._mostly(self._is_nominal))
 
-    @cached_property
+    @lazy
     def is_filler(self) -> Mask:
         """Whether all its content words say nothing of a topic ("official site")."""
         return read_only(~self._mostly_has(self._tokens._traits & (CONTENT | FILLER) == CONTENT))
 
-    @cached_property
+    @lazy
     def completeness(self) -> Floats:
         """The share of its occurrences outside its commonest longer noun phrase: near 0 for "Los" or "Angeles"."""
         runs, traits = self._runs, self._tokens._traits
@@ -106,7 +106,7 @@ class Phrases:
         np.maximum.at(commonest, self._ids, longer.take((self._lasts - self._starts + 1) * len(traits) + self._starts))
         return read_only(1 - commonest / np.maximum(self.frequency, 1))
 
-    @cached_property
+    @lazy
     def padded_terms(self) -> Ints:
         """A row for each phrase with its terms, the last one repeated to fill the row."""
         term_count = len(self._term_traits)
@@ -117,7 +117,7 @@ class Phrases:
         )
         return read_only(terms.T)
 
-    @cached_property
+    @lazy
     def term_matrix(self) -> Sparse:
         """Phrases × terms: the content words of each phrase."""
         occurring = self.frequency.nonzero()[0]
@@ -181,7 +181,7 @@ class Phrases:
     def _mostly(self, holds: Mask) -> Mask:
         return 2 * np.bincount(self._ids[holds], minlength=len(self)) > self.frequency
 
-    @cached_property
+    @lazy
     def _is_nominal(self) -> Mask:
         traits = self._tokens._traits
         is_nominal: Mask = ~self._spans(traits & NOMINAL == 0) & (traits.take(self._lasts) & NOUN > 0)

@@ -1,11 +1,11 @@
 """One request's options, its chosen methods, its warnings and its clock."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from es_topiclabel.arrays import Floats
 from es_topiclabel.deadline import Deadline
+from es_topiclabel.lazy import lazy
 from es_topiclabel.options import Options
 from es_topiclabel.plugin.methods import Clusterer, Embedder, Labeler, Method
 
@@ -34,7 +34,7 @@ class Request:
         """The labeler of that name. The user's parameters for it win over those given here."""
         return self._method(Labeler, name, params)
 
-    @cached_property
+    @lazy
     def embedder(self) -> Embedder | None:
         """The embedder that gave the corpus its vectors; `None` with `vector_field` or `embedder="none"`."""
         if self.options.vector_field or self.options.embedder == NO_EMBEDDER:

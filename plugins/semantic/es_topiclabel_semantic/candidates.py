@@ -30,7 +30,7 @@ UNFIT = -40.0
 FAMILY_LETTERS = 5
 GENERAL_SHARE = 0.2
 """In less than this share of the group, or of its commonest word's documents, a phrase is a special case."""
-KEPT_SHARE = 0.65
+KEPT_SHARE = 0.55
 FIXED_SHARE = 0.7
 FRAGMENT_BELOW = 0.3
 
