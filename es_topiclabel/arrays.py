@@ -50,6 +50,14 @@ def order_of(keys: Ints) -> Ints:
     return packed & (1 << bits) - 1
 
 
+def numbered(keys: Ints) -> Ints:
+    """For each key below 2**40, its place among the distinct keys."""
+    order = order_of(keys)
+    numbers = np.empty(len(keys), dtype=np.intp)
+    numbers[order] = run_starts(keys.take(order)).cumsum() - 1
+    return numbers
+
+
 def count_pairs(rows: Ints, columns: Ints, weights: Floats | None = None) -> tuple[Ints, Ints, Floats]:
     """The distinct (row, column) pairs in order, with how often each occurs or the sum of its weights."""
     bits = int(columns.max(initial=0)).bit_length()

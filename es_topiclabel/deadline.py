@@ -6,7 +6,6 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import TypeVar
 
-THREAD_NAME = "topiclabel-deadline"
 T = TypeVar("T")
 
 
@@ -40,7 +39,7 @@ class Deadline:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        Thread(target=settle, name=THREAD_NAME, daemon=True).start()
+        Thread(target=settle, name="topiclabel-deadline", daemon=True).start()
         if not wait([outcome], share * (self._end - time.perf_counter())).done:
             raise OutOfTime
         return outcome.result()

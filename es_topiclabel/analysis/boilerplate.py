@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
-from es_topiclabel.arrays import Ints, Mask, run_starts
+from es_topiclabel.arrays import Ints, Mask, numbered, run_starts
 
 FEWEST_CARRIERS = 3
 CONFINEMENT = 0.6
@@ -28,7 +28,7 @@ def find_boilerplate(tokens: Tokens, is_content: Mask, is_original: Mask) -> Mas
     so_far = np.append(np.uint64(0), _scrambled(terms).cumsum())
     field_ends = np.append(firsts[opens_field], len(places))[opens_field.cumsum()]
     endings = so_far[field_ends] - so_far[firsts]
-    kinds = np.unique(endings, return_inverse=True)[1]
+    kinds = numbered(endings >> 24)
 
     carriers = np.bincount(kinds, is_original[rows])[kinds]
     everywhere = np.add.reduceat(np.bincount(terms, is_original[tokens.row[places]])[terms], firsts)

@@ -1,10 +1,11 @@
 """Whether a label is a noun phrase: by a cheap rule, or by a spaCy pipeline."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_
 from threading import Lock
 
-from es_topiclabel.analysis.words import NOMINAL, NOUN, Entry
+from es_topiclabel.analysis.words import NOMINAL, NOUN
 from es_topiclabel.errors import OptionError
 
 Judge = Callable[[Sequence[str]], list[bool]]
@@ -13,9 +14,9 @@ _HEADS = frozenset({"NOUN", "PROPN", "NUM", "X"})
 _CLAUSE_WORDS = frozenset({"AUX", "SCONJ", "PRON", "INTJ"})
 
 
-def by_rule(entries: Sequence[Entry]) -> bool:
+def by_rule(traits: Sequence[int]) -> bool:
     """No verb or loose stop word, and a last word that can be a noun."""
-    return bool(entries) and all(traits & NOMINAL for _, traits in entries) and bool(entries[-1][1] & NOUN)
+    return bool(traits and traits[-1] & NOUN and reduce(and_, traits) & NOMINAL)
 
 
 @lru_cache(maxsize=4)

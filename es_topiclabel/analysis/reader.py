@@ -50,12 +50,12 @@ class Reader:
 
     def _read(self, text: str, dictionary: Dictionary) -> Reading:
         tokens = dictionary.split(text)
-        entries, terms, stems, words = [], [], [], []
+        terms, stems, words, word_traits = [], [], [], []
         for word, (stem, traits) in zip(tokens, dictionary.look_up(tokens), strict=True):
             if traits != PUNCTUATION:
-                entries.append((stem, traits))
+                word_traits.append(traits)
                 terms.append(self._term_of_stem.get(stem, -1))
             if traits & CONTENT:
                 stems.append(stem)
                 words.append(word)
-        return Reading(tuple(terms), tuple(stems), tuple(words), noun_phrases.by_rule(entries))
+        return Reading(tuple(terms), tuple(stems), tuple(words), noun_phrases.by_rule(word_traits))

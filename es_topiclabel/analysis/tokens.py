@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, compress, count
 from operator import itemgetter
 from typing import Self
 
@@ -65,8 +65,10 @@ def tokenise(
     entries: list[Entry] = []
     word_ids, rows, fields = [], [], []
     for code, dictionary in dictionaries.items():
-        own_rows = [row for row, language in enumerate(languages) if language == code]
-        tokens = dictionary.split(f" {FIELD_END} ".join([column[row] for row in own_rows for column in columns]))
+        is_own = list(map(code.__eq__, languages))
+        tokens = dictionary.split(
+            f" {FIELD_END} ".join(chain.from_iterable(compress(zip(*columns, strict=True), is_own)))
+        )
         field_end = len(words)
         numbers = defaultdict(count(field_end + 1).__next__, {FIELD_END: field_end})
         ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp, len(tokens))
@@ -75,7 +77,7 @@ def tokenise(
         cells = (ids == field_end).cumsum()
         places = cells // field_count
         word_ids.append(ids)
-        rows.append(np.array(own_rows, dtype=np.intp)[places])
+        rows.append(np.flatnonzero(is_own).take(places))
         fields.append(cells - places * field_count)
 
     terms: defaultdict[str, int] = defaultdict(count().__next__)

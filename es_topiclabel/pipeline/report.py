@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from operator import attrgetter
 
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Ints, sum_rows
+from es_topiclabel.arrays import Ints, order_of, sum_rows
 from es_topiclabel.pipeline.grouping import strengths_of
 from es_topiclabel.pipeline.guards import DIGITS
 from es_topiclabel.pipeline.measuring import Measured
@@ -26,18 +28,29 @@ class Report:
     measured: Measured
 
     def clusters(self, groups: Sequence[Group], prefix: str = "") -> tuple[Cluster, ...]:
-        return tuple(self._cluster(group, f"{prefix}{number}") for number, group in enumerate(groups, 1))
+        if not groups:
+            return ()
+        # The members of all groups at once, each group's in the order of the input.
+        sizes = [len(group.rows) for group in groups]
+        positions = self.positions.take(np.concatenate([group.rows for group in groups]))
+        order = order_of(np.arange(len(groups)).repeat(sizes) * len(self.records) + positions)
+        places = positions.take(order).tolist()
+        strengths = np.concatenate(list(map(strengths_of, groups))).take(order).round(3).tolist()
+        records = list(map(self.records.__getitem__, places))
+        members = tuple(
+            map(Member, places, map(attrgetter("id"), records), map(attrgetter("index"), records), strengths)
+        )
+        spans = (slice(*bounds) for bounds in pairwise(accumulate(sizes, initial=0)))
+        return tuple(
+            self._cluster(group, f"{prefix}{number}", members[span], records[span])
+            for number, (group, span) in enumerate(zip(groups, spans, strict=True), 1)
+        )
 
-    def _cluster(self, group: Group, cluster: str) -> Cluster:
-        positions = self.positions[group.rows]
-        order = positions.argsort()
-        places, strengths = positions[order].tolist(), strengths_of(group)[order].round(3).tolist()
-        records = [self.records[at] for at in places]
-        ids, indices = [record.id for record in records], [record.index for record in records]
+    def _cluster(self, group: Group, cluster: str, members: tuple[Member, ...], records: list[Record]) -> Cluster:
         return Cluster(
             id=cluster,
             labels=self.measured.labels[cluster],
-            documents=tuple(map(Member, places, ids, indices, strengths)),
+            documents=members,
             score=self._cohesion(group) if group.score is None else group.score,
             measures=self.measured.clusters.get(cluster, {}),
             filter=hit_filter(records),

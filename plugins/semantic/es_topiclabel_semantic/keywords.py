@@ -43,6 +43,8 @@ def under_broader_names(branches: list[Ints], has_name: Floats) -> list[Ints]:
 def _keyword_groups(has_name: Floats) -> list[Ints]:
     size, overall = len(has_name), has_name.sum(axis=0)
     has_name = has_name[:, (overall >= SMALLEST_SHARE * size) & (overall <= LARGEST_SHARE * size)]
+    if np.count_nonzero(has_name.any(axis=1)) < COVER * size:
+        return []
     overall, is_left = has_name.sum(axis=0), np.ones(size, dtype=np.float32)
     groups: list[Ints] = []
     while (reach := np.where((left := is_left @ has_name) >= COVER * overall, left, 0)).any():
