@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from es_topiclabel.analysis.splitting import GAP, split
+from es_topiclabel.analysis.splitting import GAP, split, split_fields
 from es_topiclabel.analysis.words import CONTENT, NOMINAL, PLAIN_NOUN, PUNCTUATION, Entry, lexicon
 from es_topiclabel.options import Options
 
@@ -25,6 +25,10 @@ class Dictionary:
         """The tokens of `text`. A synonym of several words becomes one token, and a banned phrase a gap."""
         tokens = split(text, self.language)
         return list(self._rewrite(tokens)) if self._phrases else tokens
+
+    def split_fields(self, texts: Iterable[str]) -> Iterator[str]:
+        tokens = split_fields(texts, self.language)
+        return self._rewrite(list(tokens)) if self._phrases else tokens
 
     def look_up(self, words: Collection[str]) -> list[Entry]:
         if self._is_plain:

@@ -1,13 +1,15 @@
 """Text into words and punctuation, and words back into text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain
 from threading import Lock
 
 FIELD_END = "\x00"
 GAP = "|"
+_PORTION_END = "\x1e"
 SEGMENTERS = {"zh": "rjieba", "ja": "sudachipy"}
 """Languages without spaces, with the package that the extra of the same name installs."""
 
@@ -36,6 +38,19 @@ _CASE_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 
 def split(text: str, language: str) -> list[str]:
     """Words ("C++", "Node.js", "e-mail") in order, with a `GAP` for each punctuation mark."""
+    return _spaced(text, language).split()
+
+
+def split_fields(texts: Iterable[str], language: str) -> Iterator[str]:
+    """`split` for many texts, with `FIELD_END` between them.
+
+    The words come a text at a time, so each string is freed while it is still in the processor's cache.
+    """
+    spaced = _spaced(f" {FIELD_END}{_PORTION_END} ".join(texts), language)
+    return chain.from_iterable(map(str.split, spaced.split(_PORTION_END)))
+
+
+def _spaced(text: str, language: str) -> str:
     if language in ("fr", "it", "ca"):
         text = _ELISION.sub(lambda elided: elided[1][:-1] + "ʼ ", text)
     elif language == "tr":
@@ -43,7 +58,7 @@ def split(text: str, language: str) -> list[str]:
     elif language in SEGMENTERS:
         segment = _segmenter(language)
         text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(segment(run[0]))} ", text)
-    return _PUNCTUATION.sub(f" {GAP} ", text).split()
+    return _PUNCTUATION.sub(f" {GAP} ", text)
 
 
 def join(words: Iterable[str]) -> str:

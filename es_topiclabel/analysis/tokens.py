@@ -66,12 +66,10 @@ def tokenise(
     word_ids, rows, fields = [], [], []
     for code, dictionary in dictionaries.items():
         is_own = list(map(code.__eq__, languages))
-        tokens = dictionary.split(
-            f" {FIELD_END} ".join(chain.from_iterable(compress(zip(*columns, strict=True), is_own)))
-        )
+        tokens = dictionary.split_fields(chain.from_iterable(compress(zip(*columns, strict=True), is_own)))
         field_end = len(words)
         numbers = defaultdict(count(field_end + 1).__next__, {FIELD_END: field_end})
-        ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp, len(tokens))
+        ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp)
         words += numbers
         entries += dictionary.look_up(numbers)
         cells = (ids == field_end).cumsum()

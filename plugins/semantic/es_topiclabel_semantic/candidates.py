@@ -30,7 +30,7 @@ UNFIT = -40.0
 FAMILY_LETTERS = 5
 GENERAL_SHARE = 0.2
 """In less than this share of the group, or of its commonest word's documents, a phrase is a special case."""
-KEPT_SHARE = 0.55
+KEPT_SHARE = 0.5
 FIXED_SHARE = 0.7
 FRAGMENT_BELOW = 0.3
 
@@ -93,7 +93,7 @@ def rate(corpus: Corpus, forms: Forms, groups: Sequence[Ints], all_rows: Ints, o
     family_inside = np.minimum(relatives.max(axis=0), size) ** 0.33 * np.minimum(relatives.sum(axis=0), size) ** 0.67
     # The better one of its words covers the group, the more of that word's documents the phrase must keep.
     best_word = counts.take(row_starts + terms).max(axis=0)
-    is_general = inside >= best_word * np.maximum(KEPT_SHARE * best_word / size, GENERAL_SHARE)
+    is_general = inside > best_word * np.maximum(KEPT_SHARE * best_word / size, GENERAL_SHARE)
     merit = (
         forms.merit[phrase]
         + COMMONPLACE * (inside * len(all_rows) <= overall * size)

@@ -9,7 +9,7 @@ from es_topiclabel_semantic.minilm import ENGLISH_MODEL, MiniLm
 from es_topiclabel_semantic.static import StaticEmbedder, static_vectors
 
 # The share of meaning in the likeness of two documents; the rest is the words that they share.
-STATIC_SHARE = 0.4
+STATIC_SHARE = 0.45
 FOREIGN_SHARE = 0.15
 MODEL_SHARE = 0.5
 STORED_SHARE = 0.85

@@ -38,7 +38,7 @@ def smoothed(likeness: Floats) -> Floats:
 
 def nameable_branches(likeness: Floats, has_name: Floats) -> list[Ints]:
     """The best cut of the average-linkage tree. `has_name` is documents × candidate names."""
-    from scipy.cluster.hierarchy import linkage
+    from fastcluster import linkage
 
     size = len(likeness)
     merges = linkage(np.maximum(1 - likeness[np.tri(size, k=-1, dtype=bool).T], 0), "average")
