@@ -6,7 +6,8 @@ from itertools import accumulate
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints, Label, Request, unit_rows
-from es_topiclabel_semantic.candidates import FRAGMENT, Candidates, Forms, rate
+from es_topiclabel_semantic.candidates import Candidates, rate
+from es_topiclabel_semantic.forms import FRAGMENT, Forms
 from es_topiclabel_semantic.space import Space, membership
 from es_topiclabel_semantic.static import static_vectors
 
@@ -14,7 +15,6 @@ MEANING = 9.0
 """The merit of the cosine with the group's centre."""
 CONTRAST = 9.0
 """And of that with what sets the group apart from the list."""
-MODEL_SAY = 1.0
 SYNONYM_LIKENESS = 0.8
 FINALISTS = 12
 
@@ -77,7 +77,7 @@ class Choice:
             if has_tagger:
                 merit += FRAGMENT * ~np.array(space.corpus.are_noun_phrases(texts))
             if space.has_model and space.vectors is not None and (vectors := self._request.embed(texts)) is not None:
-                merit += MODEL_SAY * self._closeness(vectors, space.vectors)
+                merit += self._closeness(vectors, space.vectors)
         return merit
 
     def _closeness(self, phrases: Floats, documents: Floats) -> Floats:

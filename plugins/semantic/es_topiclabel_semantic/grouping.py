@@ -6,13 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from es_topiclabel.plugin import Clusterer, Corpus, Group, Ints, Request
-from es_topiclabel_semantic.candidates import Forms
+from es_topiclabel_semantic.forms import Forms
 from es_topiclabel_semantic.keywords import branches_or_keywords, under_broader_names
 from es_topiclabel_semantic.naming import weighed_against_taxonomy, with_labels_filled_up
 from es_topiclabel_semantic.settling import settle
 from es_topiclabel_semantic.space import Space, shared_columns
 from es_topiclabel_semantic.tree import nameable_branches, smoothed
 
+SMALLEST_SAMPLE, LARGEST_SAMPLE = 200, 800
+MODEL_FINENESS = 1.4
+"""A sentence model finds neighbouring topics liker than words do, so its tree is cut finer."""
 FEWEST_OUTSIDERS = 10
 
 
@@ -51,10 +54,10 @@ def _cores(space: Space, forms: Forms, request: Request) -> list[Ints]:
     rows = space.distinct
     if len(rows) < 2:
         return []
-    size = min(len(rows), 200 + len(rows) // 20, 800)
+    size = min(len(rows), SMALLEST_SAMPLE + len(rows) // 20, LARGEST_SAMPLE)
     sample = rows[np.arange(size) * len(rows) // size]
     has_name = shared_columns(space.corpus.phrases.presence, sample, forms.is_fit)
-    branches = nameable_branches(smoothed(space.likeness(sample)), has_name)
+    branches = nameable_branches(smoothed(space.likeness(sample)), has_name, MODEL_FINENESS if space.has_model else 1)
     if not space.is_stored:
         branches = branches_or_keywords(branches, has_name)
     if request.options.depth > 1 or len(branches) > (request.options.max_clusters or len(branches)):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels, sum_rows
-from es_topiclabel_semantic.candidates import Forms
 from es_topiclabel_semantic.choice import Choice
+from es_topiclabel_semantic.forms import Forms
 from es_topiclabel_semantic.space import Space
 
 

@@ -5,12 +5,12 @@ from itertools import compress
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Group, Ints, Mask, Request
-from es_topiclabel_semantic.candidates import Forms
 from es_topiclabel_semantic.choice import Choice
+from es_topiclabel_semantic.forms import Forms
 from es_topiclabel_semantic.space import Space, membership
 
 # A document's ties to a group are its affinity as a share of the average member's.
-STAY_ABOVE = 0.15
+STAY_ABOVE = 0.2
 JOIN_ABOVE = 0.75
 NAME_TIE = 1.25
 """What having the group's name in its text adds to a document's ties."""

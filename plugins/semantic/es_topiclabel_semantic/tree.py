@@ -36,7 +36,7 @@ def smoothed(likeness: Floats) -> Floats:
     return as_cosines(walk @ likeness @ walk.T)
 
 
-def nameable_branches(likeness: Floats, has_name: Floats) -> list[Ints]:
+def nameable_branches(likeness: Floats, has_name: Floats, fineness: float) -> list[Ints]:
     """The best cut of the average-linkage tree. `has_name` is documents × candidate names."""
     from fastcluster import linkage
 
@@ -48,8 +48,8 @@ def nameable_branches(likeness: Floats, has_name: Floats) -> list[Ints]:
     order = starts[:size].argsort()
 
     pair_counts = sizes[merges[:, :2].astype(int)].prod(axis=1)
-    bonds = 2 * pair_counts * (1 - merges[:, 2] - RESOLUTION) / size
-    names = NAME_WEIGHT * sizes[size:] * _best_names(has_name[order], starts[size:], sizes[size:]) ** 2
+    bonds = 2 * pair_counts * (1 - merges[:, 2] - fineness * RESOLUTION) / size
+    names = fineness * NAME_WEIGHT * sizes[size:] * _best_names(has_name[order], starts[size:], sizes[size:]) ** 2
     return [np.sort(order[starts[node] : starts[node] + sizes[node]]) for node in _best_cut(children, bonds, names)]
 
 
@@ -79,7 +79,7 @@ def _best_names(has_name: Floats, starts: Ints, sizes: Ints) -> Floats:
 
 
 def _best_cut(children: list[list[int]], bonds: Floats, names: Floats) -> list[int]:
-    """A node stays whole if it is worth at least as much as the best cuts of its two children."""
+    """A node stays whole if it is worth more than the best cuts of its two children."""
     leaves = len(children) + 1
     cohesion, worth = [0.0] * leaves, [0.0] * leaves
     cuts: list[list[int]] = [[] for _ in range(leaves)]
