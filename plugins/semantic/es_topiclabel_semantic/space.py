@@ -10,7 +10,6 @@ from es_topiclabel_semantic.static import StaticEmbedder, static_vectors
 
 # The share of meaning in the likeness of two documents; the rest is the words that they share.
 STATIC_SHARE = 0.45
-FOREIGN_SHARE = 0.15
 MODEL_SHARE = 0.5
 STORED_SHARE = 0.85
 
@@ -21,18 +20,17 @@ class Space:
     def __init__(self, corpus: Corpus, request: Request) -> None:
         self.corpus = corpus
         embedder, is_english = request.embedder, corpus.language == "en"
-        # In other languages English word pieces still match related spellings; an English sentence model misleads.
-        is_foreign = isinstance(embedder, MiniLm) and embedder.model == ENGLISH_MODEL and not is_english
-        is_static = isinstance(embedder, StaticEmbedder) or is_foreign
-        self.has_model = embedder is not None and not is_static
+        is_static = isinstance(embedder, StaticEmbedder)
+        if not is_english and (is_static or (isinstance(embedder, MiniLm) and embedder.model == ENGLISH_MODEL)):
+            # English vectors help some other languages a little and mislead in others; the words alone do neither.
+            self.vectors = None
+        else:
+            self.vectors = static_vectors(corpus).documents if is_static else corpus.vectors
+        self.is_stored = self.vectors is not None and embedder is None
+        self.has_model = self.vectors is not None and embedder is not None and not is_static
         self.knows_words = embedder is not None and is_english
         """Whether the static vectors tell what the list's words mean."""
-        self.vectors = static_vectors(corpus).documents if is_static else corpus.vectors
-        self.is_stored = embedder is None and self.vectors is not None
-        if is_static:
-            self._share = STATIC_SHARE if is_english else FOREIGN_SHARE
-        else:
-            self._share = STORED_SHARE if self.is_stored else MODEL_SHARE
+        self._share = STORED_SHARE if self.is_stored else MODEL_SHARE if self.has_model else STATIC_SHARE
 
         self.is_placed = corpus.has_text
         """The rows that anything is known of."""
