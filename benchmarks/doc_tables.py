@@ -24,5 +24,5 @@ def publish(tables: Mapping[str, str], page: str, write: bool) -> None:
             before, marker, after = (DOCS / page).read_text(encoding="utf-8").partition(f"<!-- {name} -->\n")
             if not marker:
                 raise SystemExit(f"docs/{page} has no place for the table {name!r}.")
-            rest = re.sub(r"\A\n?(\|.*\n)*", "", after)
-            (DOCS / page).write_text(f"{before}{marker}\n{table}\n{rest}", encoding="utf-8")
+            rest = re.sub(r"\A\n?(\|.*\n)*\n?", "", after)
+            (DOCS / page).write_text(f"{before}{marker}\n{table}\n\n{rest}".rstrip() + "\n", encoding="utf-8")
