@@ -3,19 +3,16 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
-from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from es_topiclabel.plugin import Corpus, Embedder, Floats, Ints, unit_rows
 
-SEPARATOR = "|"
-WORD_START, UNKNOWN = "▁", "<unk>"
+SEPARATOR, WORD_START = "|", "▁"
 
 
 class StaticEmbedder(Embedder):
@@ -80,7 +77,7 @@ def _without_languages(vectors: Floats, languages: NDArray[np.str_]) -> Floats:
 def _pieces(texts: Sequence[str]) -> tuple[Ints, Ints]:
     """The pieces of all texts, and their bounds. One string goes through the tokenizer faster than a batch."""
     tokenizer, _, separator = _model()
-    joined = f" {SEPARATOR} ".join([*texts, ""]).replace("’", "'")
+    joined = f" {SEPARATOR} ".join([*texts, ""]).rstrip().replace("’", "'")
     pieces = np.from_dlpack(tokenizer.encode(joined, add_special_tokens=False).ids_dlpack)
     is_end = pieces == separator
     return pieces[~is_end].astype(np.int32), np.append(0, is_end.nonzero()[0] - np.arange(len(texts)))
@@ -96,23 +93,16 @@ def _sum_pieces(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
 def _model() -> tuple[Any, Floats, int]:
     """The files are read in place, as importing wordllama reconfigures the application's logging."""
     from safetensors.numpy import load_file
+    from tokenizers import Tokenizer, piece_normalizers, pre_tokenizers
 
     package = distribution("wordllama")
-    config = Path(str(package.locate_file("wordllama/tokenizers/l2_supercat_tokenizer_config.json"))).read_bytes()
-    pieces: dict[str, int] = orjson.loads(config)["model"]["vocab"]
+    tokenizer = Tokenizer.from_file(str(package.locate_file("wordllama/tokenizers/l2_supercat_tokenizer_config.json")))
+    # Word by word, the pieces are the same and come in half the time. Longest match would be faster still, but it
+    # reads "Wine" as "Win" and "pastry" as "past".
+    tokenizer.normalizer = None
+    tokenizer.piece_normalizer = piece_normalizers.Metaspace(WORD_START, whitespace_match="any_unicode")
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(WORD_START, "merged_with_next")
+    compiled = tokenizer.compile()
     weights = load_file(str(package.locate_file("wordllama/weights/l2_supercat_256.safetensors")))
-    table = weights["embedding.weight"].astype(np.float32)
-    table[pieces[UNKNOWN]] = 0
-    return _longest_match_tokenizer(pieces), table, pieces[WORD_START + SEPARATOR]
-
-
-def _longest_match_tokenizer(pieces: dict[str, int]) -> Any:
-    """Four times as fast on new words as the model's own byte-pair merges, and it groups and names as well."""
-    from tokenizers import Tokenizer, models, pre_tokenizers
-
-    letters = {piece: number for piece, number in pieces.items() if len(piece) == 1}
-    marked = {piece[1:] if piece[0] == WORD_START else f"##{piece}": number for piece, number in pieces.items()}
-    del marked[""]
-    tokenizer = Tokenizer(models.WordPiece(letters | marked, unk_token=f"##{UNKNOWN}", max_input_chars_per_word=100))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    return tokenizer.compile()
+    [separator] = compiled.encode(SEPARATOR, add_special_tokens=False).ids
+    return compiled, weights["embedding.weight"].astype(np.float32), separator
