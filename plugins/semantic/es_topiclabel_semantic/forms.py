@@ -11,6 +11,8 @@ WORDY = -2.0
 PADDED = -4.0
 """For a filler word that the others mostly do without: "cricket news", but not "New York"."""
 FRAGMENT = -8.0
+ECHO = -8.0
+"""For a phrase that comes back to its first word, as where a title runs into its text: "Forums Discussion forum"."""
 UNFIT = -40.0
 """For no noun phrase, or only filler: a last resort."""
 
@@ -37,10 +39,12 @@ class Forms:
         """A noun phrase that says something beyond the query."""
         rarest = np.where(is_filler, len(tokens), phrases.frequency.take(self.terms)).min(axis=0)
         capitals = (np.bincount(tokens.term, tokens.is_capitalised, len(phrases)) + 0.5) / (phrases.frequency + 1)
+        echoes = ((terms[2:] == terms[0]) & self.is_own[2:]).any(axis=0) & (self.word_count > 2)
         self.merit: Floats = (
             CAPITALISED * (capitals.take(self.terms) * self.is_own).sum(axis=0) / np.maximum(self.word_count, 1)
             + WORDY * np.maximum(self.word_count - 2, 0)
             + PADDED * (is_filler.any(axis=0) & (phrases.frequency < FIXED_SHARE * rarest))
             + FRAGMENT * (phrases.completeness < FRAGMENT_BELOW)
+            + ECHO * echoes
             + UNFIT * ~self.is_fit
         )
