@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from _fastcluster import linkage_wrap
 
 from es_topiclabel.plugin import Floats, Ints
 from es_topiclabel_semantic.space import as_cosines
@@ -14,6 +15,7 @@ NAME_WEIGHT = 0.35
 NEIGHBOURS = 1.2
 """Times the root of the number of documents."""
 CHANCE = 0.08
+_AVERAGE_LINKAGE = 2
 
 
 def smoothed(likeness: Floats) -> Floats:
@@ -38,10 +40,8 @@ def smoothed(likeness: Floats) -> Floats:
 
 def nameable_branches(likeness: Floats, has_name: Floats, fineness: float) -> list[Ints]:
     """The best cut of the average-linkage tree. `has_name` is documents × candidate names."""
-    from fastcluster import linkage
-
     size = len(likeness)
-    merges = linkage(np.maximum(1 - likeness[np.tri(size, k=-1, dtype=bool).T], 0), "average")
+    merges = _average_linkage(likeness)
     children: list[list[int]] = merges[:, :2].astype(int).tolist()
     sizes = np.append(np.ones(size, dtype=int), merges[:, 3].astype(int))
     starts = _starts(children, sizes.tolist())
@@ -56,6 +56,15 @@ def nameable_branches(likeness: Floats, has_name: Floats, fineness: float) -> li
 def by_chance(document_count: int) -> float:
     """How many documents of a group may share a phrase by chance."""
     return 1 + CHANCE * math.sqrt(document_count)
+
+
+def _average_linkage(likeness: Floats) -> Floats:
+    """The merges, in SciPy's format. fastcluster's own wrapper imports scipy.spatial, a fifth of a cold start."""
+    size = len(likeness)
+    distances = np.maximum(1 - likeness[np.tri(size, k=-1, dtype=bool).T], 0).astype(float)
+    merges = np.empty((size - 1, 4))
+    linkage_wrap(size, distances, merges, _AVERAGE_LINKAGE)
+    return merges
 
 
 def _starts(children: list[list[int]], sizes: list[int]) -> Ints:
