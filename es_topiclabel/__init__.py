@@ -1,9 +1,13 @@
 """Turns search hits into a few well-named topics, and measures each name."""
 
+from importlib.metadata import version as _version
+
 from es_topiclabel.errors import EngineError, InputError, OptionError, PluginError, TopicLabelError
 from es_topiclabel.options import Options
 from es_topiclabel.result import Cluster, Label, Labeling, Member, Result
 from es_topiclabel.topic_labeler import TopicLabeler
+
+__version__ = _version("es-topiclabel")
 
 __all__ = [
     "Cluster",
@@ -18,4 +22,5 @@ __all__ = [
     "Result",
     "TopicLabelError",
     "TopicLabeler",
+    "__version__",
 ]

@@ -1,7 +1,14 @@
-"""The mistakes that a caller can make or meet."""
+"""The mistakes that a caller can make or meet, and warnings."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Protocol
+
+
+class Warn(Protocol):
+    """Takes a warning: a sentence for people, and a code for programs. docs/warnings.md lists the codes."""
+
+    def __call__(self, message: str, code: str) -> None: ...
 
 
 class TopicLabelError(Exception):
@@ -10,6 +17,9 @@ class TopicLabelError(Exception):
 
 class OptionError(TopicLabelError):
     """An option is unknown, or its value cannot be used."""
+
+    method: str | None = None
+    """The name of the plugin's method that refused it, if one did."""
 
 
 class InputError(TopicLabelError):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -65,6 +65,7 @@ Entry = Annotated[str, Field(max_length=1_000)]
 Entries = Annotated[tuple[Entry, ...], Field(max_length=limits.MAX_DICTIONARY_ENTRIES)]
 LocalPath = Annotated[str | None, BeforeValidator(_path_text), OperatorOnly]
 
+NO_EMBEDDER = "none"
 PHRASE_MEASURES = ("comprehensibility", "coverage", "discrimination", "minimal_overlap", "uniqueness", "non_redundancy")
 
 
@@ -97,6 +98,12 @@ class Options(Model):
     """Levels of clusters; above 1 gives sub-clusters."""
     assign_all: bool = False
     """Put each leftover document into the nearest cluster."""
+    min_confidence: float = Field(0, ge=0, le=1)
+    """Hide the topics whose `confidence` is below this; their hits are unassigned."""
+    label_case: Literal["original", "sentence", "title", "lower"] = "original"
+    """How labels are capitalised. Names and acronyms keep their spelling."""
+    ignore_values_of: Names = Field((), max_length=100)
+    """Fields, such as `brand`, whose values shape no group and are no label."""
     stop_words: Annotated[Entries, BeforeValidator(_listed)] = ()
     """More words to ignore."""
     banned_labels: Annotated[Entries, BeforeValidator(_listed)] = ()

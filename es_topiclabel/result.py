@@ -1,15 +1,18 @@
 """What a request returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from es_topiclabel import tables
+from es_topiclabel.errors import InputError
+from es_topiclabel.json_types import JsonView
 
 if TYPE_CHECKING:
     import pandas
 
 Measures = Mapping[str, float | None]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +23,16 @@ class Label:
     score: float = 1.0
     measures: Measures = field(default_factory=dict)
     origin: Mapping[str, Any] | None = None
+    summary: str | None = None
+    """One sentence on the cluster, if the labeler wrote one."""
 
     def to_dict(self) -> dict[str, Any]:
-        origin = {} if self.origin is None else {"origin": dict(self.origin)}
-        return {"text": self.text, "score": self.score, "measures": dict(self.measures), **origin}
+        label = {"text": self.text, "score": self.score, "measures": dict(self.measures)}
+        if self.origin is not None:
+            label["origin"] = dict(self.origin)
+        if self.summary is not None:
+            label["summary"] = self.summary
+        return label
 
 
 class Member(NamedTuple):
@@ -54,10 +63,26 @@ class Cluster:
     clusters: tuple["Cluster", ...] = ()
     group: str | None = None
     """With `group_by`, the value that these documents share."""
+    confidence: float | None = None
+    """From 0 to 1: the chance that a reader finds the label a sound name, and true of the documents."""
+
+    @classmethod
+    def from_dict(cls, cluster: JsonView) -> Self:
+        return _built(
+            cls,
+            cluster,
+            labels=tuple(Label(**label) for label in cluster["labels"]),
+            documents=tuple(Member(**member) for member in cluster["documents"]),
+            clusters=tuple(map(cls.from_dict, cluster["clusters"])),
+        )
 
     @property
     def label(self) -> str:
         return self.labels[0].text
+
+    @property
+    def summary(self) -> str | None:
+        return self.labels[0].summary
 
     @property
     def size(self) -> int:
@@ -69,6 +94,8 @@ class Cluster:
             "label": self.label,
             "size": self.size,
             "score": self.score,
+            "confidence": self.confidence,
+            **({} if self.summary is None else {"summary": self.summary}),
             **({} if self.group is None else {"group": self.group}),
             "labels": [label.to_dict() for label in self.labels],
             "measures": dict(self.measures),
@@ -84,6 +111,11 @@ class Labeling:
 
     labels: Mapping[str, tuple[Label, ...]]
     measures: Mapping[str, Measures]
+
+    @classmethod
+    def from_dict(cls, labeling: JsonView) -> Self:
+        labels = {one["id"]: tuple(Label(**label) for label in one["labels"]) for one in labeling["clusters"]}
+        return cls(labels, labeling["measures"])
 
     def to_dict(self) -> dict[str, Any]:
         clusters = [
@@ -107,9 +139,28 @@ class Result:
     fields: tuple[str, ...] = ()
     noun_phrases: str = "rule"
     """What judged the noun phrases: `rule`, or the name of a spaCy pipeline."""
+    usage: Mapping[str, int] = field(default_factory=dict)
+    """What the methods spent outside this process, such as a language model's tokens."""
     took_ms: int = 0
     partial: bool = False
     warnings: tuple[str, ...] = ()
+    warning_codes: tuple[str, ...] = ()
+    """For each warning, a code that programs can match."""
+
+    @classmethod
+    def from_dict(cls, result: JsonView) -> Self:
+        """The inverse of `to_dict`, also for the `ext.topiclabel` of a search response."""
+        try:
+            return _built(
+                cls,
+                result,
+                clusters=tuple(map(Cluster.from_dict, result["clusters"])),
+                unassigned=tuple(Member(**member) for member in result["unassigned"]),
+                compare={name: Labeling.from_dict(one) for name, one in result.get("compare", {}).items()},
+                **{key: tuple(result.get(key, ())) for key in ("fields", "warnings", "warning_codes")},
+            )
+        except (AttributeError, KeyError, TypeError) as error:
+            raise InputError(f"This is no result of es-topiclabel ({type(error).__name__}: {error}).") from None
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain JSON values."""
@@ -124,9 +175,11 @@ class Result:
             "language": self.language,
             "fields": list(self.fields),
             "noun_phrases": self.noun_phrases,
+            **({"usage": dict(self.usage)} if self.usage else {}),
             "took_ms": self.took_ms,
             "partial": self.partial,
             "warnings": list(self.warnings),
+            "warning_codes": list(self.warning_codes),
         }
 
     def to_frame(self) -> "pandas.DataFrame":
@@ -137,3 +190,9 @@ class Result:
 
     def _repr_html_(self) -> str:
         return tables.as_html(self.to_dict())
+
+
+def _built(kind: type[T], given: JsonView, **converted: Any) -> T:
+    """Keys that are derived from others, or that a later release added, are passed over."""
+    names = {one.name for one in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in given.items() if name in names} | converted)

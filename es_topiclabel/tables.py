@@ -1,10 +1,10 @@
 """A result's JSON form as rows: for DataFrames, sheets and notebooks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Json = Mapping[str, Any]
+from es_topiclabel.json_types import JsonView
 
 
 class Assignment(NamedTuple):
@@ -18,14 +18,14 @@ class Assignment(NamedTuple):
     strength: float | None = None
 
 
-def lineages(clusters: Sequence[Json], ancestors: tuple[Json, ...] = ()) -> Iterator[tuple[Json, ...]]:
+def lineages(clusters: Sequence[JsonView], ancestors: tuple[JsonView, ...] = ()) -> Iterator[tuple[JsonView, ...]]:
     """Each cluster, depth first, as the last of a tuple that starts with its ancestors."""
     for cluster in clusters:
         yield (*ancestors, cluster)
         yield from lineages(cluster["clusters"], (*ancestors, cluster))
 
 
-def assignments(result: Json) -> list[Assignment]:
+def assignments(result: JsonView) -> list[Assignment]:
     """Each document with the most specific clusters that hold it, in input order."""
     rows = [Assignment(member["position"], member["id"]) for member in result["unassigned"]]
     for lineage in lineages(result["clusters"]):
@@ -39,7 +39,7 @@ def assignments(result: Json) -> list[Assignment]:
     return sorted(rows, key=lambda row: row.position)
 
 
-def as_html(result: Json) -> str:
+def as_html(result: JsonView) -> str:
     """A table of topics without scripts, so that it also shows in a notebook that is not trusted."""
     compared = {
         name: {cluster["id"]: cluster["label"] or "" for cluster in labeling["clusters"]}

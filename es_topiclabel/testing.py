@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import Any
 
+from es_topiclabel.contract.methods import Method
 from es_topiclabel.errors import OptionError, PluginError, TopicLabelError, unknown
-from es_topiclabel.plugin.methods import Method
 from es_topiclabel.result import Cluster
 from es_topiclabel.topic_labeler import TopicLabeler
 
@@ -36,11 +36,11 @@ def check_method(method: type[Method] | str, **options: Any) -> None:
     `options` go into every request. Raises `PluginError` with the first case that fails.
     """
     topics = TopicLabeler(plugins=[] if isinstance(method, str) else [method])
-    methods = [one for one in topics._registry.methods() if method in (one, one.name)]
+    methods = [one for one in topics.planner.registry.methods() if method in (one, one.name)]
     if not methods and isinstance(method, str):
-        raise OptionError(unknown("method", method, {one.name for one in topics._registry.methods()}))
+        raise OptionError(unknown("method", method, {one.name for one in topics.planner.registry.methods()}))
     if not methods:
-        raise PluginError(" ".join(topics._registry.plugins[-1].errors))
+        raise PluginError(" ".join(topics.planner.registry.plugins[-1].errors))
     for one in methods:
         trial = _Trial(topics, one, options)
         for name, case in _CASES.items():
@@ -55,7 +55,7 @@ class _Trial:
         self._topics, self._method = topics, method
         choice = {"measures": [method.name]} if method.kind == "measure" else {method.kind: method.name}
         self._options = {"fields": ["title", "text"], "language": "en", **choice, **options}
-        topics._plan(self._options)
+        topics.planner.plan(self._options)
 
     def run(self, documents: Documents, **options: Any) -> dict[str, Any]:
         """What a request finds, in a form that does not depend on the documents' positions."""

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from es_topiclabel.errors import OptionError
-from es_topiclabel.options import Options
 from es_topiclabel.pipeline import run
-from es_topiclabel.pipeline.plan import Plan, make_plan
-from es_topiclabel.registry import Registry
+from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.result import Result
 
 
@@ -19,17 +17,15 @@ class TopicLabeler:
     """
 
     def __init__(self, *, plugins: Iterable[object] = (), **defaults: Any) -> None:
-        Options.parse(defaults)
-        self._defaults = defaults
-        self._registry = Registry(plugins)
+        self.planner = Planner(plugins, defaults)
 
     def cluster(self, documents: Iterable[Any], **options: Any) -> Result:
         """Group and name strings, dicts, engine hits, a search response or a DataFrame."""
-        return run.cluster(documents, self._plan(options))
+        return run.cluster(documents, self.planner.plan(options))
 
     def measure(self, documents: Iterable[Any], clusters: Iterable[Any], **options: Any) -> Result:
         """Judge anyone's labeling, given as `[{"labels": ["Big Cat"], "documents": [0, 4]}, ...]`."""
-        return run.measure(documents, clusters, self._plan(options))
+        return run.measure(documents, clusters, self.planner.plan(options))
 
     def search(
         self,
@@ -48,7 +44,7 @@ class TopicLabeler:
 
         if is_async(client):
             raise OptionError("This client is asynchronous: use 'await asearch(...)'.")
-        return finish(ClientSearch(client, index, in_place).run(body, options, self._plan))
+        return finish(ClientSearch(client, index, in_place).run(body, options, self.planner.plan))
 
     async def asearch(
         self,
@@ -63,11 +59,8 @@ class TopicLabeler:
 
         from es_topiclabel.search.library import ClientSearch
 
-        return await ClientSearch(client, index, to_thread).run(body, options, self._plan)
+        return await ClientSearch(client, index, to_thread).run(body, options, self.planner.plan)
 
     def plugins(self) -> list[dict[str, Any]]:
         """Each plugin with its version, its methods and their parameters' JSON schema, and its error if it has one."""
-        return [plugin.to_dict() for plugin in self._registry.plugins]
-
-    def _plan(self, options: Mapping[str, Any]) -> Plan:
-        return make_plan(Options.parse({**self._defaults, **options}), self._registry)
+        return [plugin.to_dict() for plugin in self.planner.registry.plugins]

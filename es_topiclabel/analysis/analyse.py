@@ -13,22 +13,22 @@ from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.splitting import lacks_segmenter
 from es_topiclabel.analysis.tokens import tokenise
 from es_topiclabel.arrays import Floats
+from es_topiclabel.errors import Warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.documents import Documents
 from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import Record
 
 
-def analyse(
-    documents: Documents, options: Options, warn: Callable[[str], None], vectorise: Callable[[Corpus], Floats | None]
-) -> Corpus:
+def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Callable[[Corpus], Floats | None]) -> Corpus:
     columns = [[text and plain_text(text) for text in column] for column in documents.columns]
     texts = tuple(map("\n".join, zip(*columns, strict=True))) or ("",) * len(documents.records)
     asked = require_language(options.language) if options.language else None
     languages = _languages(documents.records, texts, asked, options.language_field, warn)
     codes = [code for code, _ in Counter(languages).most_common()] or [asked or DEFAULT_LANGUAGE]
     for code in filter(lacks_segmenter, codes):
-        warn(f"Text in {code!r} was split into single characters. For words, install es-topiclabel[{code}].")
+        advice = f"For words, install es-topiclabel[{code}]."
+        warn(f"Text in {code!r} was split into single characters. {advice}", "missing_extra")
 
     bans = Bans(options.banned_labels)
     dictionaries = {code: Dictionary(code, options, bans.phrases) for code in codes}
@@ -42,8 +42,8 @@ def analyse(
         fields=tuple(documents.boosts),
         tokens=tokens,
         _boosts=tuple(documents.boosts.values()),
-        _vocabulary=vocabulary,
-        _reader=reader,
+        vocabulary=vocabulary,
+        reader=reader,
         _records=documents.records,
         _query_stems=frozenset(stem for reading in query_readings for stem in reading.stems),
         _vectorise=vectorise,
@@ -51,7 +51,7 @@ def analyse(
 
 
 def _languages(
-    records: Sequence[Record], texts: Sequence[str], asked: str | None, field: str | None, warn: Callable[[str], None]
+    records: Sequence[Record], texts: Sequence[str], asked: str | None, field: str | None, warn: Warn
 ) -> list[str]:
     """A document's own tag comes first, then the request's language, then detection."""
     paths = resolve_field(records, field, warn) if field else []
@@ -59,5 +59,6 @@ def _languages(
         return [asked] * len(records)
     tags = [next((str(tag) for path in paths for tag in record.values(path)), "") for record in records]
     if strange := sorted(tag for tag in set(tags) if tag and not find_language(tag)):
-        warn(f"Unknown languages in {field!r} were ignored: {', '.join(f'{tag:.20}' for tag in strange[:5])}.")
+        listed = ", ".join(f"{tag:.20}" for tag in strange[:5])
+        warn(f"Unknown languages in {field!r} were ignored: {listed}.", "unknown_language")
     return fill_languages(texts, [find_language(tag) or asked for tag in tags])

@@ -30,8 +30,8 @@ class Corpus:
     fields: tuple[str, ...]
     tokens: Tokens
     _boosts: tuple[float, ...]
-    _vocabulary: Vocabulary
-    _reader: Reader
+    vocabulary: Vocabulary
+    reader: Reader
     _records: Sequence[Record]
     _query_stems: frozenset[str]
     _vectorise: Callable[["Corpus"], Floats | None]
@@ -42,34 +42,34 @@ class Corpus:
     @property
     def words(self) -> tuple[str, ...]:
         """The distinct spellings that `tokens.word` points to."""
-        return self._vocabulary.words
+        return self.vocabulary.words
 
     @lazy
     def stems(self) -> tuple[str, ...]:
         """The stem of each term."""
-        return tuple(self._vocabulary.term_of_stem)
+        return tuple(self.vocabulary.term_of_stem)
 
     @lazy
     def is_content(self) -> Mask:
         """For each term, whether it carries meaning: no stop word, number or banned word."""
         is_content = np.zeros(len(self.stems), dtype=bool)
-        is_content[self.tokens.term] = self.tokens._traits & CONTENT
+        is_content[self.tokens.term] = self.tokens.traits & CONTENT
         return read_only(is_content)
 
     @lazy
     def term_counts(self) -> Sparse:
         """Rows × terms: how often each content word occurs."""
-        return sparse(*self._term_pairs, (len(self), len(self.stems)))
+        return sparse(*self.term_pairs, (len(self), len(self.stems)))
 
     @lazy
-    def _term_pairs(self) -> tuple[Ints, Ints, Floats]:
-        kept = (self.tokens._traits & CONTENT > 0).nonzero()[0]
+    def term_pairs(self) -> tuple[Ints, Ints, Floats]:
+        kept = (self.tokens.traits & CONTENT > 0).nonzero()[0]
         return count_pairs(self.tokens.row.take(kept), self.tokens.term.take(kept))
 
     @lazy
     def has_text(self) -> Mask:
         """For each row, whether it has a content word."""
-        return read_only(np.bincount(self.tokens.row, self.tokens._traits & CONTENT, len(self)) > 0)
+        return read_only(np.bincount(self.tokens.row, self.tokens.traits & CONTENT, len(self)) > 0)
 
     @lazy
     def originals(self) -> Ints:
@@ -81,7 +81,7 @@ class Corpus:
     def token_weights(self) -> Floats:
         """Each token's field boost, with the weakest field at 1; 0 for boilerplate and for all but content words."""
         boosts = np.array(self._boosts or [1], dtype=np.float32)
-        is_content = self.tokens._traits & CONTENT > 0
+        is_content = self.tokens.traits & CONTENT > 0
         is_boilerplate = find_boilerplate(self.tokens, is_content, self.originals == np.arange(len(self)))
         weights: Floats = (boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate)
         return read_only(weights)
@@ -93,16 +93,21 @@ class Corpus:
         return count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
 
     @lazy
-    def rarity(self) -> Floats:
+    def idf(self) -> Floats:
         """Each term's inverse document frequency, from 1 up."""
         frequency = np.bincount(self._weighted_pairs[1], minlength=len(self.stems))
         return read_only(1 + np.log((1 + len(self)) / (1 + frequency), dtype=np.float32))
+
+    @property
+    def rarity(self) -> Floats:
+        """Another name for `idf`."""
+        return self.idf
 
     @lazy
     def tfidf(self) -> Sparse:
         """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""
         rows, terms, counts = self._weighted_pairs
-        weights = (1 + np.log(counts)) * self.rarity.take(terms)
+        weights = (1 + np.log(counts)) * self.idf.take(terms)
         lengths = np.sqrt(np.bincount(rows, weights * weights))
         return sparse(rows, terms, weights / lengths[rows], (len(self), len(self.stems)))
 
@@ -114,40 +119,40 @@ class Corpus:
 
     @lazy
     def phrases(self) -> Phrases:
-        return Phrases(self.tokens, self._vocabulary, len(self))
+        return Phrases(self.tokens, self.vocabulary, len(self))
 
     @lazy
     def may_label(self) -> Mask:
         """For each phrase, whether it may be a label: it is not banned, and is more than the query or boilerplate."""
         is_news = self.is_content.copy()
-        known = self._vocabulary.term_of_stem
+        known = self.vocabulary.term_of_stem
         is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
-        allowed = self.phrases._mostly_has(is_news.take(self.tokens.term) & (self.token_weights > 0))
-        if self._reader.bans.patterns:
+        allowed = self.phrases.mostly_has(is_news.take(self.tokens.term) & (self.token_weights > 0))
+        if self.reader.bans.patterns:
             places = allowed.nonzero()[0]
-            allowed[places] = [not self._reader.bans.match(text) for text in self.phrases.texts(places)]
+            allowed[places] = [not self.reader.bans.match(text) for text in self.phrases.texts(places)]
         return read_only(allowed)
 
     def allows(self, label: str) -> bool:
         """`may_label` for any text."""
-        return not (self._query_stems.issuperset(self.stems_of(label)) or self._reader.bans.match(label))
+        return not (self._query_stems.issuperset(self.stems_of(label)) or self.reader.bans.match(label))
 
     def stems_of(self, text: str) -> tuple[str, ...]:
         """The stems of a short text's content words."""
-        return self._reader.read(text).stems
+        return self.reader.read(text).stems
 
     def containing(self, texts: Sequence[str]) -> Sparse:
         """Texts × rows: how often each short text occurs in each row, in any word form."""
-        return tally(*self._occurrences(texts), (len(texts), len(self)))
+        return tally(*self.occurrences(texts), (len(texts), len(self)))
 
-    def _occurrences(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+    def occurrences(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """For each occurrence, which text it is of and its row."""
-        which, starts = find_runs(self.tokens, len(self.stems), [self._reader.read(text).terms for text in texts])
+        which, starts = find_runs(self.tokens, len(self.stems), [self.reader.read(text).terms for text in texts])
         return which, self.tokens.row[starts]
 
     def are_noun_phrases(self, texts: Sequence[str]) -> list[bool]:
         """The verdict of the chosen spaCy pipeline, or of the cheap rule. Ask for finalists only."""
-        return self._reader.are_noun_phrases(texts)
+        return self.reader.are_noun_phrases(texts)
 
     def values(self, path: str) -> list[list[Any]]:
         """For each row, the values of any field of its document."""
@@ -165,7 +170,7 @@ class Corpus:
             self,
             texts=tuple(self.texts[row] for row in places),
             languages=tuple(self.languages[row] for row in places),
-            tokens=self.tokens._renumbered(new_rows),
+            tokens=self.tokens.renumbered(new_rows),
             _records=[self._records[row] for row in places],
             _query_stems=self._query_stems.union(*map(self.stems_of, query)),
             _vectorise=lambda _: None if self.vectors is None else self.vectors[rows],

@@ -26,6 +26,7 @@ from es_topiclabel.lazy import lazy
 
 LONGEST_PHRASE = LONGEST_RUN - 1
 """The runs of one word more show which phrases are cut off."""
+FRAGMENT_COMPLETENESS = 0.25
 _PREFERRED = 1000.0
 _MODIFIER, _HEAD = OPENS | NOMINAL, OPENS | NOUN
 
@@ -39,7 +40,7 @@ class Phrases:
     def __init__(self, tokens: Tokens, vocabulary: Vocabulary, row_count: int) -> None:
         self._tokens, self._words, self._row_count = tokens, vocabulary.words, row_count
         term_count = len(vocabulary.term_of_stem)
-        traits = tokens._traits
+        traits = tokens.traits
         self._term_traits = np.zeros(term_count, dtype=np.uint8)
         self._term_traits[tokens.term] = traits
         singles = (traits & CONTENT > 0).nonzero()[0]
@@ -89,12 +90,12 @@ class Phrases:
     @lazy
     def is_filler(self) -> Mask:
         """Whether all its content words say nothing of a topic ("official site")."""
-        return read_only(~self._mostly_has(self._tokens._traits & (CONTENT | FILLER) == CONTENT))
+        return read_only(~self.mostly_has(self._tokens.traits & (CONTENT | FILLER) == CONTENT))
 
     @lazy
     def completeness(self) -> Floats:
         """The share of its occurrences outside its commonest longer noun phrase: near 0 for "Los" or "Angeles"."""
-        runs, traits = self._runs, self._tokens._traits
+        runs, traits = self._runs, self._tokens.traits
         # Phrase lengths × tokens: how often the phrase that starts there occurs with its word before, or after.
         longer = np.zeros((LONGEST_PHRASE + 1, len(traits)), dtype=np.int32)
         before = runs.counts * (traits.take(runs.starts) & _MODIFIER == _MODIFIER)
@@ -105,6 +106,11 @@ class Phrases:
         commonest = np.zeros(len(self), dtype=np.int32)
         np.maximum.at(commonest, self._ids, longer.take((self._lasts - self._starts + 1) * len(traits) + self._starts))
         return read_only(1 - commonest / np.maximum(self.frequency, 1))
+
+    @lazy
+    def is_fragment(self) -> Mask:
+        """Whether it is a mere piece of a longer phrase."""
+        return read_only(self.completeness <= FRAGMENT_COMPLETENESS)
 
     @lazy
     def padded_terms(self) -> Ints:
@@ -124,7 +130,7 @@ class Phrases:
         offsets = np.arange(LONGEST_PHRASE)
         which, offset = (offsets < self.length[occurring, None]).nonzero()
         places = self._starts[self._bounds[occurring]][which] + offset
-        kept = self._tokens._traits[places] & CONTENT > 0
+        kept = self._tokens.traits[places] & CONTENT > 0
         shape = len(self), len(self._term_traits)
         return tally(occurring[which[kept]], self._tokens.term[places[kept]], shape)
 
@@ -167,14 +173,14 @@ class Phrases:
         """`texts` for one phrase."""
         return self.texts(np.array([phrase]), None if rows is None else [rows])[0]
 
-    def _includes(self, terms: tuple[int, ...], frequency: float) -> bool:
+    def includes(self, terms: tuple[int, ...], frequency: float) -> bool:
         """Whether a run of terms that occurs so often is one of the phrases."""
         first, last = self._term_traits.item(terms[0]), self._term_traits.item(terms[-1])
         if len(terms) == 1:
             return bool(first & CONTENT)
         return len(terms) <= LONGEST_PHRASE and frequency > 1 and bool(first & OPENS and last & CLOSES)
 
-    def _mostly_has(self, marked: Mask) -> Mask:
+    def mostly_has(self, marked: Mask) -> Mask:
         """Which phrases span a marked token in most of their occurrences."""
         return self._mostly(self._spans(marked))
 
@@ -183,7 +189,7 @@ class Phrases:
 
     @lazy
     def _is_nominal(self) -> Mask:
-        traits = self._tokens._traits
+        traits = self._tokens.traits
         is_nominal: Mask = ~self._spans(traits & NOMINAL == 0) & (traits.take(self._lasts) & NOUN > 0)
         return is_nominal
 

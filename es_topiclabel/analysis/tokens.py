@@ -28,7 +28,8 @@ class Tokens:
     """A place in `Corpus.fields`."""
     segment: Ints
     """Tokens with the same number stand in one unbroken stretch; no phrase leaves it."""
-    _traits: Ints
+    traits: Ints
+    """The bits that `words.py` defines."""
 
     def __post_init__(self) -> None:
         freeze(self)
@@ -39,14 +40,14 @@ class Tokens:
     @property
     def is_capitalised(self) -> Mask:
         """Whether a content word has a capital letter."""
-        return self._traits & CAPITAL > 0
+        return self.traits & CAPITAL > 0
 
-    def _renumbered(self, new_rows: Ints) -> Self:
+    def renumbered(self, new_rows: Ints) -> Self:
         """Without the rows whose new number is -1."""
         kept = (new_rows[self.row] >= 0).nonzero()[0]
         rows = new_rows[self.row[kept]]
         return type(self)(
-            self.term[kept], self.word[kept], rows, self.field[kept], self.segment[kept], self._traits[kept]
+            self.term[kept], self.word[kept], rows, self.field[kept], self.segment[kept], self.traits[kept]
         )
 
 

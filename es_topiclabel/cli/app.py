@@ -4,18 +4,18 @@ import io
 import logging
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from es_topiclabel import __version__
 from es_topiclabel.cli.cluster import cluster
 from es_topiclabel.cli.demo import demo
 from es_topiclabel.cli.evaluate import evaluate
 from es_topiclabel.cli.plugins import plugins
 from es_topiclabel.cli.search import search
 from es_topiclabel.cli.serve import serve
-from es_topiclabel.cli.terminal import report_error, show, warn
+from es_topiclabel.console.terminal import report_error, show, warn
 from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.topic_labeler import TopicLabeler
 
@@ -46,13 +46,13 @@ def _build_app(topics: TopicLabeler) -> typer.Typer:
     app.callback()(_root)
     for command in (demo, cluster, search, serve, evaluate, plugins):
         app.command()(command)
-    topics._registry.register_commands(app)
+    topics.planner.registry.register_commands(app)
     return app
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        show(f"es-topiclabel {version('es-topiclabel')}")
+        show(f"es-topiclabel {__version__}")
         raise typer.Exit
 
 

@@ -7,7 +7,7 @@ import typer
 
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
-from es_topiclabel.cli.terminal import progress
+from es_topiclabel.console.terminal import progress
 from es_topiclabel.sources.files import Record, read_records
 from es_topiclabel.topic_labeler import TopicLabeler
 
@@ -27,7 +27,7 @@ def cluster(
 ) -> None:
     """Find the topics in a file, or in standard input."""
     topics: TopicLabeler = context.obj
-    topics._plan(options)  # A mistake is reported before a large file is read.
+    topics.planner.plan(options)  # A mistake is reported before a large file is read.
     output.check_targets(file)
     documents = read_with_progress(file)
     with progress(f"Clustering {len(documents):,} documents"):

@@ -10,7 +10,7 @@ import typer
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import Output, output_flags
 from es_topiclabel.cli.search import search_file
-from es_topiclabel.cli.terminal import show
+from es_topiclabel.console.terminal import show
 from es_topiclabel.errors import OptionError
 from es_topiclabel.options import OperatorOnly, Options
 from es_topiclabel.sources import sample
@@ -32,7 +32,7 @@ def demo(
     """Search a small built-in sample. Needs no engine and no download."""
     query = " ".join(words) if words else options.get("query", sample.QUERIES[0])
     if web:
-        context.obj._plan(options)
+        context.obj.planner.plan(options)
         _serve_workbench(port, query, options)
         return
     output.check_targets()

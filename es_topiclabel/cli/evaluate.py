@@ -7,7 +7,7 @@ import typer
 
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import check_target
-from es_topiclabel.cli.terminal import print_json, progress, warn
+from es_topiclabel.console.terminal import print_json, progress, warn
 from es_topiclabel.errors import PluginError
 
 
@@ -39,8 +39,8 @@ def evaluate(
     options: dict[str, Any],
 ) -> None:
     """Compare methods on documents whose topics or keywords are known."""
+    from es_topiclabel.cli.evaluation_tables import show_table
     from es_topiclabel.evaluation.contenders import choose_contenders
-    from es_topiclabel.evaluation.printing import show_table
     from es_topiclabel.evaluation.report import report_page
     from es_topiclabel.evaluation.suites import Reading, read_suite
     from es_topiclabel.evaluation.summary import summarise

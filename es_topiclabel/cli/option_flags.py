@@ -5,12 +5,12 @@ import json
 import os
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
 
-from es_topiclabel.cli.flag_groups import Command, replace_with_flags
+from es_topiclabel.console.flag_groups import Command, replace_with_flags
 from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Options
 from es_topiclabel.sources.files import read_text
@@ -41,6 +41,8 @@ def _flags(name: str, field: FieldInfo) -> Iterator[inspect.Parameter]:
 
 
 def _kinds(field: FieldInfo) -> list[Any]:
+    if get_origin(field.annotation) is Literal:
+        return [str]
     members = get_args(field.annotation) if get_origin(field.annotation) not in (tuple, dict) else ()
     return [get_origin(member) or member for member in members or [field.annotation]]
 

@@ -12,13 +12,13 @@ import typer
 
 from es_topiclabel import tables
 from es_topiclabel.cli import tree
-from es_topiclabel.cli.flag_groups import Command, replace_with_flags
-from es_topiclabel.cli.terminal import print_json, show, warn
+from es_topiclabel.console.flag_groups import Command, replace_with_flags
+from es_topiclabel.console.terminal import print_json, show, warn
 from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.sources.records import as_records
 
 # A search survives these as warnings, but at the command line there is nothing else to show.
-_MISTAKES = ("Unknown field", "No field with text", "Clustering failed")
+_MISTAKES = ("unknown_field", "no_text", "clustering_failed")
 _FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
 
 
@@ -59,8 +59,8 @@ class Output:
             check_target(target, inputs)
 
     def write(self, answer: Answer) -> None:
-        for warning in answer.result["warnings"]:
-            if warning.startswith(_MISTAKES):
+        for warning, code in zip(answer.result["warnings"], answer.result["warning_codes"], strict=True):
+            if code in _MISTAKES:
                 raise InputError(warning.replace("the option 'fields'", "--fields"))
         texts = answer.texts() if self.needs_hits else []
         if self.html:

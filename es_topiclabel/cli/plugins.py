@@ -7,7 +7,7 @@ import typer
 from rich.table import Column, Table
 from rich.text import Text
 
-from es_topiclabel.cli.terminal import print_json, printable, show
+from es_topiclabel.console.terminal import print_json, printable, show
 
 
 def plugins(

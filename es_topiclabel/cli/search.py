@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.cli.cluster import read_with_progress
-from es_topiclabel.cli.engine_flags import Connect, engine_flags
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
-from es_topiclabel.cli.terminal import progress
+from es_topiclabel.console.engine_flags import Connect, engine_flags
+from es_topiclabel.console.terminal import progress
 from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.search.plan import take_options
 from es_topiclabel.sources.embedded import EmbeddedIndex
@@ -41,7 +41,7 @@ def search(
 ) -> None:
     """Search Elasticsearch, OpenSearch or a file, and find the topics in the top hits."""
     topics: TopicLabeler = context.obj
-    topics._plan(options)  # A mistake is reported before a large file is read.
+    topics.planner.plan(options)  # A mistake is reported before a large file is read.
     output.check_targets(source)
     if words and body:
         raise OptionError("Give words to search for or --body, not both.")
@@ -54,7 +54,7 @@ def search(
     request: dict[str, Any] = _given_request(body) if body else {"query": _match(query, options.get("fields"))}
     request, in_body = take_options(request)
     options = in_body | options if isinstance(in_body, dict) else options
-    request["size"] = topics._plan(options).options.window if output.needs_hits else 0
+    request["size"] = topics.planner.plan(options).options.window if output.needs_hits else 0
     with connect(source) as client, progress("Searching"):
         reply = topics.search(client, index=index, body=request, **options)
     total = reply["hits"].get("total", {}).get("value", 0)
@@ -64,7 +64,7 @@ def search(
 def search_file(topics: TopicLabeler, file: str, query: str, options: dict[str, Any]) -> Answer:
     records = read_with_progress(file)
     with progress("Searching"):
-        hits = EmbeddedIndex(records).search(query, topics._plan(options).options.window)["hits"]
+        hits = EmbeddedIndex(records).search(query, topics.planner.plan(options).options.window)["hits"]
         result = topics.cluster(hits["hits"], **{"query": query, **options})
     return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], title=query or Path(file).name)
 

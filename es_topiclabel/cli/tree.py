@@ -6,8 +6,9 @@ from itertools import pairwise, zip_longest
 
 from rich.text import Text
 
-from es_topiclabel.cli.terminal import printable
-from es_topiclabel.tables import Json, lineages
+from es_topiclabel.console.terminal import printable
+from es_topiclabel.json_types import JsonView
+from es_topiclabel.tables import lineages
 
 Row = list[Text]
 
@@ -16,7 +17,7 @@ _FAMILIES = {"phrases": "Label measures", "terms": "Term measures"}
 _ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
 
 
-def lines(result: Json, total: int, texts: Sequence[Mapping[str, str]], examples: int) -> Iterator[Text]:
+def lines(result: JsonView, total: int, texts: Sequence[Mapping[str, str]], examples: int) -> Iterator[Text]:
     yield _summary(result, total)
     if not result["clusters"]:
         return
@@ -34,7 +35,7 @@ def lines(result: Json, total: int, texts: Sequence[Mapping[str, str]], examples
         yield from _compared_measures(result) if result.get("compare") else _measures(result["measures"])
 
 
-def _summary(result: Json, total: int) -> Text:
+def _summary(result: JsonView, total: int) -> Text:
     positions = {member["position"] for cluster in result["clusters"] for member in cluster["documents"]}
     size = len(positions) + len(result["unassigned"])
     if not size:
@@ -50,13 +51,13 @@ def _summary(result: Json, total: int) -> Text:
     return Text.assemble((topics, "bold"), f" in {hits}", (f" ({printable('; '.join(filter(None, facts)))})", "dim"))
 
 
-def _heading(result: Json) -> Row:
+def _heading(result: JsonView) -> Row:
     first = result["clusters"][0]
     titles = ["Topic", "Hits", *["All matches"] * ("count" in first), *["Relevance"] * bool(result["measures"])]
     return [Text(printable(title), "dim") for title in (*titles, *(result.get("compare") or ["Also"]))]
 
 
-def _row(result: Json, lineage: tuple[Json, ...]) -> Row:
+def _row(result: JsonView, lineage: tuple[JsonView, ...]) -> Row:
     cluster = lineage[-1]
     first, *others = cluster["labels"]
     name = Text.assemble((_guides(lineage), "dim"), (printable(first["text"]), "bold" if len(lineage) == 1 else ""))
@@ -72,24 +73,24 @@ def _row(result: Json, lineage: tuple[Json, ...]) -> Row:
     return [*row, Text(printable(f"{also} {_origin(first)}"), "dim")]
 
 
-def _guides(lineage: tuple[Json, ...], ends: tuple[str, str] = ("├─ ", "└─ ")) -> str:
+def _guides(lineage: tuple[JsonView, ...], ends: tuple[str, str] = ("├─ ", "└─ ")) -> str:
     is_last = [child is parent["clusters"][-1] for parent, child in pairwise(lineage)]
     guides = "".join("   " if last else "│  " for last in is_last[:-1]) + "".join(ends[last] for last in is_last[-1:])
     return guides if sys.stdout.encoding.lower().startswith("utf") else guides.translate(_ASCII_GUIDES)
 
 
-def _compared_label(labeling: Json, cluster_id: str) -> Text:
-    labels: list[Json] = next(
+def _compared_label(labeling: JsonView, cluster_id: str) -> Text:
+    labels: list[JsonView] = next(
         (cluster["labels"] for cluster in labeling["clusters"] if cluster["id"] == cluster_id), []
     )
     return Text.assemble(printable(labels[0]["text"]), " ", (_relevance(labels[0]), "green")) if labels else Text("-")
 
 
-def _relevance(label: Json) -> str:
+def _relevance(label: JsonView) -> str:
     return _figure(label["measures"]["relevance"], 1) if "relevance" in label["measures"] else ""
 
 
-def _origin(label: Json) -> str:
+def _origin(label: JsonView) -> str:
     origin = label.get("origin") or {}
     if not (path := origin.get("path")):
         return ""
@@ -97,7 +98,7 @@ def _origin(label: Json) -> str:
     return f"[taxonomy: {path if isinstance(path, str) else ' > '.join(path)}{confidence}]"
 
 
-def _examples(lineage: tuple[Json, ...], texts: Sequence[Mapping[str, str]], count: int) -> Iterator[Text]:
+def _examples(lineage: tuple[JsonView, ...], texts: Sequence[Mapping[str, str]], count: int) -> Iterator[Text]:
     for member in sorted(lineage[-1]["documents"], key=lambda member: -member.get("strength", 0))[:count]:
         values = sorted(filter(None, texts[member["position"]].values()), key=len)  # A title comes before its text.
         line = Text(_guides(lineage, ("│  ", "   ")) + "  " + printable(": ".join(values)[:_EXAMPLE_WIDTH]), "dim")
@@ -105,7 +106,7 @@ def _examples(lineage: tuple[Json, ...], texts: Sequence[Mapping[str, str]], cou
         yield line
 
 
-def _measures(families: Json) -> Iterator[Text]:
+def _measures(families: JsonView) -> Iterator[Text]:
     """Two families stand side by side, which keeps the output on one screen."""
     columns = [
         [[Text(_FAMILIES.get(family, printable(family)), "dim"), Text()]]
@@ -120,7 +121,7 @@ def _measures(families: Json) -> Iterator[Text]:
     yield from _aligned([[cell for pair in row for cell in (*pair, Text())] for row in rows], right={1, 4})
 
 
-def _compared_measures(result: Json) -> Iterator[Text]:
+def _compared_measures(result: JsonView) -> Iterator[Text]:
     labelings = {result["labeler"]: result, **result["compare"]}
     rows: list[Row] = []
     for family, names in sorted(result["measures"].items()):

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from es_topiclabel.contract.methods import Clusterer, Labeler
 from es_topiclabel.errors import OptionError, TopicLabelError, unknown
-from es_topiclabel.plugin.methods import Clusterer, Labeler
 from es_topiclabel.topic_labeler import TopicLabeler
 
 DEFAULT_LABELS = 5
@@ -32,17 +32,17 @@ def choose_contenders(
     params = _shared_out(topics, options.get("params", {}), choices)
     contenders = [Contender(name, {**choice, "params": params[name]}) for name, choice in choices.items()]
     for contender in contenders:
-        topics._plan(contender.options)
+        topics.planner.plan(contender.options)
     return contenders
 
 
 def _installed(topics: TopicLabeler, kind: type[Clusterer | Labeler]) -> list[str]:
-    return [method.name for method in topics._registry.methods() if issubclass(method, kind)]
+    return [method.name for method in topics.planner.registry.methods() if issubclass(method, kind)]
 
 
 def _every_method(topics: TopicLabeler, options: Mapping[str, Any], kind: type[Clusterer | Labeler]) -> list[str]:
     probe = {**options, "params": {}, "fields": "text"}
-    topics._plan(probe)
+    topics.planner.plan(probe)
 
     def can_run(name: str) -> bool:
         try:
@@ -73,7 +73,7 @@ def _shared_out(
     """Each parameter for the contenders that take it. One that none takes goes to all, to be refused there."""
     shares: dict[str, dict[str, Any]] = {name: {} for name in choices}
     for key, value in params.items():
-        owners = {method.name for method in topics._registry.methods() if key in method.model_fields}
+        owners = {method.name for method in topics.planner.registry.methods() if key in method.model_fields}
         takers = [
             name
             for name, choice in choices.items()

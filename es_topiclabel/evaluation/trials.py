@@ -9,7 +9,7 @@ from es_topiclabel.errors import InputError, PluginError
 from es_topiclabel.evaluation.contenders import Contender
 from es_topiclabel.evaluation.judge import Judge, Verdict
 from es_topiclabel.evaluation.suites import Case, Suite, Topic
-from es_topiclabel.pipeline.run import read_corpus
+from es_topiclabel.pipeline.analysing import analyse_records
 from es_topiclabel.result import Result
 from es_topiclabel.sources.records import as_records
 from es_topiclabel.topic_labeler import TopicLabeler
@@ -51,10 +51,10 @@ def run_trials(
 
 
 def judge_of(topics: TopicLabeler, case: Case, options: dict[str, Any], suite: str) -> Judge:
-    request = topics._plan(options).start()
-    _, corpus = read_corpus(as_records(case.documents), request)
+    request = topics.planner.plan(options).start()
+    corpus = analyse_records(as_records(case.documents), request).corpus
     if case.documents and not corpus.fields:
-        raise InputError(f"{suite}, list {case.id}: {' '.join(request._warnings)}")
+        raise InputError(f"{suite}, list {case.id}: {' '.join(request.progress.warnings)}")
     return Judge(case, corpus, request.options.query or "", request.options.labels_per_cluster)
 
 

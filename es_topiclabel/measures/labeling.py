@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats
-from es_topiclabel.plugin.methods import Group
+from es_topiclabel.contract.methods import Group
 
 
 class Siblings:

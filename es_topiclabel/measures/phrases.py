@@ -65,12 +65,12 @@ class _Labels:
     def __init__(self, siblings: Siblings) -> None:
         self.siblings, self.corpus = siblings, siblings.corpus
         self.texts = [text for texts in siblings.labels for text in texts]
-        self.terms = [self.corpus._reader.read(text).terms for text in self.texts]
+        self.terms = [self.corpus.reader.read(text).terms for text in self.texts]
         self.counts = np.array([len(texts) for texts in siblings.labels], dtype=int)
         self.owners = np.arange(len(siblings)).repeat(self.counts)
         self.is_other = self.owners[:, None] != np.arange(len(siblings))
 
-        which, rows, frequency = count_pairs(*self.corpus._occurrences(self.texts))
+        which, rows, frequency = count_pairs(*self.corpus.occurrences(self.texts))
         memberships = siblings.membership[rows]
         entries, clusters = memberships.nonzero()
         cells = which[entries] * len(siblings) + clusters
@@ -95,7 +95,7 @@ class _Labels:
         for owner, terms, own_df, frequency in zip(
             self.owners.tolist(), self.terms, self.own_df.tolist(), self.frequency.tolist(), strict=True
         ):
-            if own_df and (owner, terms) not in seen and self.corpus.phrases._includes(terms, frequency):
+            if own_df and (owner, terms) not in seen and self.corpus.phrases.includes(terms, frequency):
                 seen.add((owner, terms))
                 total_of_labels[owner] += own_df
                 count_of_labels[owner] += 1

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.plugin.request import Request
-from es_topiclabel.wordnet import open_wordnet
+from es_topiclabel.analysis.wordnet import open_wordnet
+from es_topiclabel.contract.request import Request
 
 
 class Synonymy:
@@ -61,4 +61,4 @@ class Synonymy:
         return sorted({*labels, *(word for label in labels for word in self._words(label))})
 
     def _words(self, label: str) -> list[str]:
-        return [word.lower() for word in self._corpus._reader.read(label).words]
+        return [word.lower() for word in self._corpus.reader.read(label).words]

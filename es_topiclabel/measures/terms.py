@@ -6,9 +6,9 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
-from es_topiclabel.plugin.methods import Group
 
 ABSENT_FREQUENCY = 0.5
 """Stands in for a label term's frequency in a document that lacks it, where the paper would divide by 0."""
@@ -52,13 +52,13 @@ class _LabelTerms:
         self.has_stem = np.zeros((len(numbers), len(siblings)), dtype=bool)
         self.has_stem[slot_stems, self.owners] = True
         # A stem that no document has goes to the spare last place.
-        known = corpus._vocabulary.term_of_stem
+        known = corpus.vocabulary.term_of_stem
         self.stems = np.array(slot_stems, dtype=int)
         self.stem_of_term = np.full(len(corpus.stems) + 1, -1)
         self.stem_of_term[[known.get(stem, -1) for stem in numbers]] = np.arange(len(numbers))
 
         # A *hit* is a stem of any label in a document, once for each cluster that the document is in.
-        rows, terms, counts = corpus._term_pairs
+        rows, terms, counts = corpus.term_pairs
         kept = (self.stem_of_term.take(terms) >= 0).nonzero()[0]
         which, self.hit_clusters = siblings.membership[rows[kept]].nonzero()
         hits = kept[which]
@@ -76,7 +76,7 @@ class _LabelTerms:
         return mean(ratio(present, self.counts * self.siblings.sizes))
 
     def expressiveness(self) -> float:
-        siblings, (rows, _, counts) = self.siblings, self.siblings.corpus._term_pairs
+        siblings, (rows, _, counts) = self.siblings, self.siblings.corpus.term_pairs
         hit_rows, clusters, frequency = (
             column[self.is_own] for column in (self.hit_rows, self.hit_clusters, self.hit_frequency)
         )

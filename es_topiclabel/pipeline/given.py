@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from es_topiclabel import limits
+from es_topiclabel.contract.methods import Group
+from es_topiclabel.contract.request import Request
 from es_topiclabel.errors import InputError, OptionError
-from es_topiclabel.plugin.methods import Group
-from es_topiclabel.plugin.request import Request
 from es_topiclabel.result import Label
 from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import Record
@@ -23,7 +23,7 @@ def groups_by_field(records: Sequence[Record], field: str, request: Request) -> 
         for value in {str(value).strip() for path in paths for value in record.values(path)} - {""}:
             members.setdefault(value, []).append(row)
     if records and paths and not members:
-        request.warn(f"No document has a value in {field!r}, so there are no groups.")
+        request.warn(f"No document has a value in {field!r}, so there are no groups.", "no_groups")
     smallest = options.min_cluster_size if "min_cluster_size" in options.model_fields_set else 1
     values = sorted(
         (value for value in members if len(members[value]) >= smallest), key=lambda v: (-len(members[v]), v)

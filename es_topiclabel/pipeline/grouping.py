@@ -8,12 +8,12 @@ import numpy as np
 from es_topiclabel import limits
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, Ints, Mask, sum_rows, unit_rows
+from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.guards import blaming, checked_groups
-from es_topiclabel.plugin.methods import Group
-from es_topiclabel.plugin.request import Request
+from es_topiclabel.pipeline.request import RunningRequest
 
 
-def form_groups(corpus: Corpus, request: Request) -> list[Group]:
+def form_groups(corpus: Corpus, request: RunningRequest) -> list[Group]:
     """One level of groups."""
     may_belong = corpus.has_text
     if may_belong.any() and request.options.vector_field and corpus.vectors is not None:
@@ -27,7 +27,7 @@ def form_groups(corpus: Corpus, request: Request) -> list[Group]:
     return _in_shape(groups, may_belong, request)
 
 
-def with_children(corpus: Corpus, groups: Sequence[Group], request: Request, depth: int) -> list[Group]:
+def with_children(corpus: Corpus, groups: Sequence[Group], request: RunningRequest, depth: int) -> list[Group]:
     """The groups as trees of `depth` levels."""
     if depth == 1:
         return [replace(group, children=()) if group.children else group for group in groups]
@@ -35,20 +35,20 @@ def with_children(corpus: Corpus, groups: Sequence[Group], request: Request, dep
 
 
 def with_leftovers(corpus: Corpus, groups: Sequence[Group]) -> list[Group]:
-    """Each row outside all groups joins the likest one; a row that is like none joins the first."""
+    """Each row outside all groups joins the most similar one; a row that resembles none joins the first."""
     is_left = np.ones(len(corpus), dtype=bool)
     for group in groups:
         is_left[group.rows] = False
     left = is_left.nonzero()[0]
-    likeness = corpus.tfidf[left] @ unit_rows(sum_rows(corpus.tfidf, [group.rows for group in groups])).T
+    similarity = corpus.tfidf[left] @ unit_rows(sum_rows(corpus.tfidf, [group.rows for group in groups])).T
     if (vectors := corpus.vectors) is not None:
         centroids = unit_rows(np.array([vectors[group.rows].sum(axis=0) for group in groups]))
-        likeness = (likeness + vectors[left] @ centroids.T) / 2
-    homes = likeness.argmax(axis=1)
+        similarity = (similarity + vectors[left] @ centroids.T) / 2
+    nearest = similarity.argmax(axis=1)
     grown = []
     for at, group in enumerate(groups):
-        rows = np.append(group.rows, left[homes == at])
-        strengths = np.append(strengths_of(group), likeness[homes == at, at].clip(0, 1))
+        rows = np.append(group.rows, left[nearest == at])
+        strengths = np.append(strengths_of(group), similarity[nearest == at, at].clip(0, 1))
         grown.append(replace(group, rows=np.sort(rows), strengths=strengths[rows.argsort()]))
     return grown
 
@@ -71,20 +71,21 @@ def inside(parent: Group, row_count: int) -> list[Group]:
     return renumbered(parent.children, new_rows)
 
 
-def _children(corpus: Corpus, parent: Group, request: Request, depth: int) -> list[Group]:
+def _children(corpus: Corpus, parent: Group, request: RunningRequest, depth: int) -> list[Group]:
     if parent.children:
         is_member = np.zeros(len(corpus), dtype=bool)
         is_member[parent.rows] = True
         return with_children(corpus, _in_shape(parent.children, is_member, request), request, depth)
     if len(parent.rows) < 2 * max(request.options.min_cluster_size, 2):
         return []
-    own = corpus.subset(parent.rows, [label.text for label in parent.labels[:1]])
+    label = parent.labels[0].text if parent.labels else None
+    own, request = corpus.subset(parent.rows, [label] if label else []), request.under(label)
     children = [child for child in form_groups(own, request) if len(child.rows) < len(own)]
     # One child alone divides nothing.
     return renumbered(with_children(own, children, request, depth), parent.rows) if len(children) > 1 else []
 
 
-def _in_shape(groups: Sequence[Group], may_belong: Mask, request: Request) -> list[Group]:
+def _in_shape(groups: Sequence[Group], may_belong: Mask, request: RunningRequest) -> list[Group]:
     shaped = []
     for group in groups:
         kept = may_belong[group.rows]

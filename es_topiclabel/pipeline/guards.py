@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from es_topiclabel.arrays import freeze
+from es_topiclabel.contract.methods import Group, Method
 from es_topiclabel.errors import OptionError, PluginError, TopicLabelError
-from es_topiclabel.plugin.methods import Group, Method
 from es_topiclabel.result import Label, Measures
 
 DIGITS = 6
@@ -22,8 +22,12 @@ DIGITS = 6
 def blaming(method: Method) -> Iterator[None]:
     try:
         yield
-    except OptionError:
-        # The caller's mistake, not the plugin's.
+    except OptionError as error:
+        # The caller's mistake, not the plugin's. The innermost method that found it is named.
+        if error.method is None:
+            error.method = method.name
+            if repr(method.name) not in str(error):
+                error.args = (f"{error} (From the {method.kind} {method.name!r}.)",)
         raise
     except (Exception, SystemExit) as error:
         cause = error if isinstance(error, TopicLabelError) else f"{type(error).__name__}: {error}"
@@ -88,4 +92,5 @@ def _checked_label(label: Label) -> Label:
     if not isinstance(label.text, str) or (score := figure(label.score)) is None:
         raise ValueError(f"a label needs a text and a finite score, not {label!r:.60}")
     origin = None if label.origin is None else json.loads(json.dumps(dict(label.origin), allow_nan=False))
-    return Label(label.text.strip(), score, checked_measures(label.measures) if label.measures else {}, origin)
+    measures = checked_measures(label.measures) if label.measures else {}
+    return Label(label.text.strip(), score, measures, origin, None if label.summary is None else str(label.summary))

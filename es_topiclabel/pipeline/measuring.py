@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.contract.methods import Group, Measure
 from es_topiclabel.errors import PluginError
 from es_topiclabel.measures.labeling import Siblings
 from es_topiclabel.measures.phrases import PhraseMeasures, phrase_measures
 from es_topiclabel.measures.synonymy import Synonymy
 from es_topiclabel.measures.terms import hierarchical_consistency, term_measures
+from es_topiclabel.pipeline.finding import Found
 from es_topiclabel.pipeline.guards import blaming, checked_measures, figure, for_plugins
-from es_topiclabel.plugin.methods import Group, Measure
-from es_topiclabel.plugin.request import Request
-from es_topiclabel.result import Label, Measures
+from es_topiclabel.pipeline.naming import try_labeler
+from es_topiclabel.pipeline.request import RunningRequest
+from es_topiclabel.result import Label, Labeling, Measures
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def numbered(groups: Sequence[Group], prefix: str = "") -> Iterator[tuple[str, G
         yield from numbered(group.children, f"{prefix}{number}.")
 
 
-def measure_groups(corpus: Corpus, groups: Sequence[Group], request: Request) -> Measured:
+def measure_groups(corpus: Corpus, groups: Sequence[Group], request: RunningRequest) -> Measured:
     """Each label is judged among its cluster's siblings; the overall figures are those of the top level."""
     measured = Measured({cluster: tuple(group.labels) for cluster, group in numbered(groups)}, {}, {})
     if request.options.measures is False:
@@ -55,25 +57,38 @@ def measure_groups(corpus: Corpus, groups: Sequence[Group], request: Request) ->
     return measured
 
 
+def compare_labelers(corpus: Corpus, found: Found, request: RunningRequest) -> dict[str, Labeling]:
+    """The same groups as each labeler in the option `compare` names them."""
+    labelings = {}
+    for labeler in request.options.compare:
+        named = found.groups if labeler == found.labeler else try_labeler(corpus, found.groups, labeler, request)
+        if named is not None:
+            measured = measure_groups(corpus, named, request)
+            labelings[labeler] = Labeling(measured.labels, measured.overall)
+    return labelings
+
+
 def _attach(phrases: PhraseMeasures, prefix: str, measured: Measured) -> None:
     standard = iter(phrases.of_labels())
     for number, ndcg in enumerate(phrases.ndcg.tolist(), 1):
         cluster = f"{prefix}{number}"
         measured.clusters[cluster] = {"ndcg": figure(ndcg)}
         measured.labels[cluster] = tuple(
-            Label(label.text, label.score, {**label.measures, **next(standard)}, label.origin)
+            Label(label.text, label.score, {**label.measures, **next(standard)}, label.origin, label.summary)
             for label in measured.labels[cluster]
         )
 
 
-def _plugin_measures(corpus: Corpus, groups: Sequence[Group], request: Request) -> Iterator[tuple[str, Measures]]:
+def _plugin_measures(
+    corpus: Corpus, groups: Sequence[Group], request: RunningRequest
+) -> Iterator[tuple[str, Measures]]:
     names = request.options.measures
     for name in () if isinstance(names, bool) or not groups else names:
-        method = request._method(Measure, name, {})
+        method = request.method(Measure, name)
         try:
             with blaming(method):
                 values = checked_measures(method.measure(corpus, for_plugins(groups), request))
         except PluginError as error:
-            request.warn(str(error))
+            request.warn(str(error), "plugin_failed")
         else:
             yield name, values

@@ -4,17 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.contract.methods import Group
+from es_topiclabel.deadline import OutOfTime
+from es_topiclabel.errors import PluginError
 from es_topiclabel.pipeline.grouping import inside, renumbered
 from es_topiclabel.pipeline.guards import blaming, checked_labels, for_plugins
-from es_topiclabel.plugin.methods import Group
-from es_topiclabel.plugin.request import Request
+from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
 
 DEFAULT_LABELER = "auto"
+LABELER_TIME_SHARE = 0.7
+"""Of the time that is left; the rest is kept for the default labels and the measures."""
+
+
+def try_labeler(corpus: Corpus, groups: Sequence[Group], labeler: str, request: RunningRequest) -> list[Group] | None:
+    """`name_groups`; or `None` and a warning, if the labeler fails or takes more than its share of the time."""
+    hurried = replace(request, deadline=request.deadline.share(LABELER_TIME_SHARE))
+    try:
+        return hurried.deadline.run(lambda: name_groups(corpus, groups, labeler, hurried))
+    except PluginError as error:
+        request.warn(str(error), "plugin_failed")
+    except OutOfTime:
+        request.warn(f"The labeler {labeler!r} ran out of time.", "timeout")
+    request.progress.is_partial = True
+    return None
 
 
 def name_groups(
-    corpus: Corpus, groups: Sequence[Group], labeler: str | None, request: Request, *, are_children: bool = False
+    corpus: Corpus, groups: Sequence[Group], labeler: str | None, request: RunningRequest, *, are_children: bool = False
 ) -> list[Group]:
     """The same trees with labels, which may be none. Without a `labeler`, groups keep those that they came with."""
     if not groups:
@@ -34,8 +51,9 @@ def name_groups(
         children = group.children
         if children:
             # The parent's name becomes part of the query, so no child can merely repeat it.
-            own = corpus.subset(group.rows, [label.text for label in labels[:1]])
-            children = name_groups(own, inside(group, len(corpus)), labeler, request, are_children=True)
+            parent = labels[0].text if labels else None
+            own = corpus.subset(group.rows, [parent] if parent else [])
+            children = name_groups(own, inside(group, len(corpus)), labeler, request.under(parent), are_children=True)
             children = renumbered(children, group.rows)
         named.append(
             Group(group.rows, labels[: request.options.labels_per_cluster], group.strengths, group.score, children)

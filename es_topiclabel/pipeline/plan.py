@@ -1,20 +1,21 @@
 """Checks a request against the installed methods, before any search or analysis."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from es_topiclabel.analysis.bans import Bans
 from es_topiclabel.analysis.languages import require_language
 from es_topiclabel.analysis.noun_phrases import pipeline_judge
+from es_topiclabel.analysis.wordnet import open_wordnet
+from es_topiclabel.contract.methods import Clusterer, Embedder, Labeler, Measure, Method
+from es_topiclabel.deadline import Deadline
 from es_topiclabel.errors import OptionError, unknown
-from es_topiclabel.options import Options
+from es_topiclabel.options import NO_EMBEDDER, Options
 from es_topiclabel.pipeline.guards import blaming
 from es_topiclabel.pipeline.naming import DEFAULT_LABELER
-from es_topiclabel.plugin.methods import Clusterer, Embedder, Labeler, Measure, Method
-from es_topiclabel.plugin.request import NO_EMBEDDER, Request
-from es_topiclabel.registry import Registry
-from es_topiclabel.wordnet import open_wordnet
+from es_topiclabel.pipeline.registry import Registry
+from es_topiclabel.pipeline.request import RunningRequest
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,40 @@ class Plan:
     registry: Registry
     params: Mapping[str, Mapping[str, Any]]
     """The user's parameters, by the name of the method that takes them."""
+    needed_fields: tuple[str, ...]
+    """The fields that the chosen methods read beside the text."""
 
-    def start(self) -> Request:
-        return Request(self.options, self.registry, self.params)
+    def start(self) -> RunningRequest:
+        return RunningRequest(self.options, self.registry, self.params, self.new_deadline())
+
+    def new_deadline(self) -> Deadline:
+        return Deadline.after(self.options.timeout_ms)
 
 
-def make_plan(options: Options, registry: Registry) -> Plan:
-    """Raises `OptionError` for anything that the caller got wrong."""
+class Planner:
+    """The installed methods and the default options of one `TopicLabeler`."""
+
+    def __init__(self, plugins: Iterable[object], defaults: Mapping[str, Any]) -> None:
+        self.registry = Registry(plugins)
+        self._defaults = defaults
+        # Only the names are checked here: a request may bring what a default method still lacks.
+        _chosen_methods(Options.parse(defaults), self.registry)
+
+    def plan(self, options: Mapping[str, Any]) -> Plan:
+        """Raises `OptionError` for anything that the caller got wrong."""
+        return _checked_plan(Options.parse({**self._defaults, **options}), self.registry)
+
+
+def _checked_plan(options: Options, registry: Registry) -> Plan:
     chosen = _chosen_methods(options, registry)
-    plan = Plan(options, registry, _params_by_method(options.params, chosen, registry))
+    plan = Plan(options, registry, _params_by_method(options.params, chosen, registry), ())
     request = plan.start()
+    needed: list[str] = []
     for kind in chosen:
-        method = request._method(kind, kind.name, {})
+        method = request.method(kind, kind.name)
         with blaming(method):
             method.check(request)
+            needed += map(str, method.needed_fields(request))
     if options.language:
         require_language(options.language)
     if options.spacy_pipeline:
@@ -46,7 +67,7 @@ def make_plan(options: Options, registry: Registry) -> Plan:
     if options.wordnet:
         open_wordnet(options.wordnet)
     Bans(options.banned_labels)
-    return plan
+    return replace(plan, needed_fields=tuple(dict.fromkeys(needed)))
 
 
 def _chosen_methods(options: Options, registry: Registry) -> list[type[Method]]:

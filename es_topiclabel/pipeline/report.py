@@ -9,10 +9,10 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Ints, order_of, sum_rows
+from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.grouping import strengths_of
 from es_topiclabel.pipeline.guards import DIGITS
 from es_topiclabel.pipeline.measuring import Measured
-from es_topiclabel.plugin.methods import Group
 from es_topiclabel.result import Cluster, Member
 from es_topiclabel.sources.filters import hit_filter
 from es_topiclabel.sources.records import Record

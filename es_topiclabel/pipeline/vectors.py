@@ -8,9 +8,9 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, unit_rows
+from es_topiclabel.contract.methods import Embedder
+from es_topiclabel.contract.request import Request
 from es_topiclabel.pipeline.guards import blaming
-from es_topiclabel.plugin.methods import Embedder
-from es_topiclabel.plugin.request import Request
 from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import Record
 
@@ -42,11 +42,12 @@ def _stored_vectors(corpus: Corpus, field: str, request: Request) -> Floats | No
     stored = [_as_vector(values) for values in corpus.values(field)]
     widths = Counter(len(vector) for vector in stored if len(vector))
     if not widths:
-        request.warn(f"No document has a vector in {field!r}; the words alone were used.")
+        request.warn(f"No document has a vector in {field!r}; the words alone were used.", "missing_vectors")
         return None
     width, count = widths.most_common(1)[0]
     if count < len(corpus):
-        request.warn(f"{len(corpus) - count:,} of {len(corpus):,} documents lack a usable vector in {field!r}.")
+        lacking = f"{len(corpus) - count:,} of {len(corpus):,} documents"
+        request.warn(f"{lacking} lack a usable vector in {field!r}.", "missing_vectors")
     return unit_rows(np.array([vector if len(vector) == width else np.zeros(width) for vector in stored], np.float32))
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from es_topiclabel.errors import EngineError
+from es_topiclabel.json_types import Json
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
 from es_topiclabel.sources.records import HIT_SECTIONS
-
-Json = dict[str, Any]
 
 
 def counting_search(plan: SearchPlan, result: Json) -> Search:

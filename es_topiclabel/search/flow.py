@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any, Protocol, TypeVar
 
 from es_topiclabel.errors import EngineError
+from es_topiclabel.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.run import cluster_or_warn
 from es_topiclabel.search.connection import reason_of
-from es_topiclabel.search.counting import Json, add_counts, counting_search
+from es_topiclabel.search.counting import add_counts, counting_search
 from es_topiclabel.search.plan import Search, SearchPlan
 
 Reply = TypeVar("Reply")
@@ -36,16 +37,16 @@ async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
         try:
             reply = backend.read(await backend.fetch(counting_search(plan, result)))
             add_counts(result, reply)
-            _mark_partial(result, _gaps(reply, "counts"))
+            _mark_partial(result, _gaps(reply, "counts"), "incomplete_counts")
         except EngineError as error:
-            _mark_partial(result, [f"The topics could not be counted: {str(error).rstrip('.')}."])
+            _mark_partial(result, [f"The topics could not be counted: {str(error).rstrip('.')}."], "counting_failed")
     return result
 
 
 def topics_in(reply: Mapping[str, Any], plan: Plan) -> Json:
     """The result for the top hits of an engine's reply."""
     result = cluster_or_warn(top_hits(reply, plan.options.window), plan).to_dict()
-    _mark_partial(result, _gaps(reply, "hits"))
+    _mark_partial(result, _gaps(reply, "hits"), "incomplete_hits")
     return result
 
 
@@ -66,7 +67,7 @@ async def _cluster_window(plan: SearchPlan, window: Search, backend: Backend[Rep
             window, more = plan.after_refusal(window, str(error)) or (plan.page, [fallback])
             warnings += more
     result = await backend.cluster(reply)
-    _mark_partial(result, warnings)
+    _mark_partial(result, warnings, "window_cut")
     return result
 
 
@@ -82,7 +83,8 @@ def _gaps(reply: Mapping[str, Any], what: str) -> list[str]:
     return [f"The engine's {what} are incomplete: {gap}." for gap in gaps]
 
 
-def _mark_partial(result: Json, warnings: list[str]) -> None:
+def _mark_partial(result: Json, warnings: list[str], code: str) -> None:
     if warnings:
         result["partial"] = True
         result["warnings"] += warnings
+        result["warning_codes"] += [code] * len(warnings)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from es_topiclabel.errors import EngineError, OptionError
+from es_topiclabel.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import Index, index_path, parameter_text, reason_of, send, sender_of
-from es_topiclabel.search.counting import Json
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.flow import find_topics, topics_in
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan, take_options
@@ -44,7 +44,7 @@ class ClientSearch:
     ) -> Json:
         self._page, options = _split(body, keywords)
         plan = await self._call(make_plan, options)
-        searches = SearchPlan(self._page, plan.options)
+        searches = SearchPlan(self._page, plan.options, plan.needed_fields)
         self._plan = replace(plan, options=plan.options.model_copy(update={"query": searches.query}))
         self._response = response = await self._send(self._page)
         ours = filtered({"ext": {EXTENSION: await find_topics(searches, self)}}, self._page.params.get("filter_path"))

@@ -47,6 +47,8 @@ def take_options(body: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
 class SearchPlan:
     page: Search
     options: Options
+    needed_fields: tuple[str, ...] = ()
+    """The fields that the chosen methods read beside the text."""
 
     @property
     def query(self) -> str | None:
@@ -138,7 +140,8 @@ class SearchPlan:
     def _paths(self) -> list[str]:
         """Every field that the options name; `vector_field` comes last."""
         options = self.options
-        return [*options.boosts(), *filter(None, (options.group_by, options.language_field, options.vector_field))]
+        single = (options.group_by, options.language_field, options.vector_field)
+        return [*options.boosts(), *options.ignore_values_of, *self.needed_fields, *filter(None, single)]
 
     def _paths_in(self, section: str) -> list[str]:
         return [path.removeprefix(f"{section}.") for path in self._paths() if path.startswith(f"{section}.")]

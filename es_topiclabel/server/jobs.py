@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from es_topiclabel import OptionError, TopicLabeler, TopicLabelError
+from es_topiclabel.json_types import Json
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.search.counting import Json
 from es_topiclabel.search.flow import topics_in
 from es_topiclabel.server.budgets import QueuedPlan
 from es_topiclabel.server.policy import Policy
@@ -42,7 +42,7 @@ def read_search_reply(reply: bytes) -> Json:
 def with_plan(topics: TopicLabeler, options: Mapping[str, Any], deadline: float, work: Callable[[Plan], Json]) -> Json:
     """The result of `work`, fit to be shown to a caller."""
     try:
-        result = work(QueuedPlan(**vars(topics._plan(options)), deadline=deadline))
+        result = work(QueuedPlan(**vars(topics.planner.plan(options)), deadline=deadline))
     except OptionError as error:
         _check_taxonomy(options, [str(error)])
         raise

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from es_topiclabel import Options, TopicLabeler
 from es_topiclabel.errors import OptionError, unknown
+from es_topiclabel.json_types import Json
 from es_topiclabel.options import OperatorOnly
-from es_topiclabel.search.counting import Json
 from es_topiclabel.server.settings import Settings
 
 
@@ -19,8 +19,10 @@ class Policy:
         self._settings = settings
         self._topics = topics
         self._reserved_options = set(_operator_only(Options)) - {"taxonomy"}
-        self._reserved_params = {name for method in topics._registry.methods() for name in _operator_only(method)}
-        self.algorithms = [method.name for method in topics._registry.methods() if method.kind == "algorithm"]
+        self._reserved_params = {
+            name for method in topics.planner.registry.methods() for name in _operator_only(method)
+        }
+        self.algorithms = [method.name for method in topics.planner.registry.methods() if method.kind == "algorithm"]
         for options in self.configured():
             Options.parse(options)
 

@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 from starlette.requests import Request
 
 from es_topiclabel import EngineError, InputError, OptionError, Options, Result, TopicLabelError
+from es_topiclabel.json_types import Json
 from es_topiclabel.pipeline.report import unassigned
 from es_topiclabel.search.connection import reason_of
-from es_topiclabel.search.counting import Json
 from es_topiclabel.search.flow import find_topics, top_hits
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan, take_options
 from es_topiclabel.server import jobs
@@ -89,7 +89,9 @@ def without_topics(request: Request, error: TopicLabelError, reply: bytes, windo
     request.app.state.metrics.failures.labels(getattr(error, "kind", "worker_exception")).inc()
     log.warning("A search got no topics", extra={"reason": str(error)})
     hits = as_records(top_hits(jobs.read_search_reply(reply), window))
-    return Result(unassigned=unassigned(hits, ()), partial=True, warnings=(str(error),)).to_dict()
+    return Result(
+        unassigned=unassigned(hits, ()), partial=True, warnings=(str(error),), warning_codes=("clustering_failed",)
+    ).to_dict()
 
 
 def encode(body: object) -> bytes:

@@ -1,11 +1,12 @@
 """The text of each record, within the request's limits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from es_topiclabel import limits
+from es_topiclabel.errors import Warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.fields import prose_fields, resolve_field
 from es_topiclabel.sources.records import Record
@@ -22,14 +23,14 @@ class Documents:
     """For each field, each record's text; a line break parts the elements of an array."""
 
 
-def read_documents(records: Sequence[Record], options: Options, warn: Callable[[str], None]) -> Documents:
+def read_documents(records: Sequence[Record], options: Options, warn: Warn) -> Documents:
     if options.fields:
         asked = options.boosts().items()
         boosts = {field: boost for path, boost in asked for field in resolve_field(records, path, warn)}
     else:
         boosts = dict.fromkeys(prose_fields(records, {options.group_by, options.language_field}), 1.0)
         if records and not boosts:
-            warn("No field with text was found. Name one with the option 'fields'.")
+            warn("No field with text was found. Name one with the option 'fields'.", "no_text")
     columns = _within_limits([_column(records, field) for field in boosts], warn)
     by_name = [column for _, column in sorted(zip(boosts, columns, strict=True))]
     keys = list(map("\x00".join, zip(*by_name, [f"{record.id} {record.index}" for record in records], strict=True)))
@@ -46,13 +47,13 @@ def _text(record: Record, field: str) -> str:
     return "\n".join(map(str, record.values(field)))
 
 
-def _within_limits(columns: list[list[str]], warn: Callable[[str], None]) -> list[list[str]]:
+def _within_limits(columns: list[list[str]], warn: Warn) -> list[list[str]]:
     lengths = np.array([list(map(len, column)) for column in columns]).sum(axis=0)
     allowed = limits.MAX_DOCUMENT_CHARACTERS
     if np.minimum(lengths, allowed).sum() > limits.MAX_TOTAL_CHARACTERS:
         allowed = limits.MAX_TOTAL_CHARACTERS // len(lengths)
     if too_long := np.count_nonzero(lengths > allowed):
-        warn(f"The text of {too_long:,} of {len(lengths):,} documents was cut to {allowed:,} characters.")
+        warn(f"The text of {too_long:,} of {len(lengths):,} documents was cut to {allowed:,} characters.", "text_cut")
         cut = [_cut(fields, allowed) for fields in zip(*columns, strict=True)]
         return [list(column) for column in zip(*cut, strict=True)]
     return columns

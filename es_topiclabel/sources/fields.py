@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 
-from es_topiclabel.errors import unknown
+from es_topiclabel.errors import Warn, unknown
 from es_topiclabel.sources.records import Record
 
 PROSE_WORDS = 2.5
@@ -31,14 +31,14 @@ def prose_fields(records: Sequence[Record], skipped: Collection[str | None]) -> 
     return prose or [path for path in paths if words[path]]
 
 
-def resolve_field(records: Sequence[Record], path: str, warn: Callable[[str], None]) -> list[str]:
+def resolve_field(records: Sequence[Record], path: str, warn: Warn) -> list[str]:
     """The fields that `path` stands for: itself, its matches if it has a `*`, or itself in another case."""
     if not records or ("*" not in path and any(record.values(path) for record in records)):
         return [path]
     present = {found for record in records for found, _ in record.paths()}
     if matches := sorted(found for found in present if _matches(found, path)):
         return matches
-    warn(unknown("field", path, present))
+    warn(unknown("field", path, present), "unknown_field")
     return []
 
 

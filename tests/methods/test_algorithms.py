@@ -161,12 +161,12 @@ def planted():
 
 
 def test_singular_vectors_are_those_of_lapack(planted):
-    found = singular_vectors(csr_array(planted[1]), 3, topics._plan({}).start())
+    found = singular_vectors(csr_array(planted[1]), 3, topics.planner.plan({}).start())
     assert np.abs(found @ np.linalg.svd(planted[1]).Vh[:3].T) == pytest.approx(np.eye(3), abs=1e-4)
 
 
 def test_non_negative_factors_recover_planted_topics(planted):
-    found = non_negative_vectors(csr_array(planted[1]), 3, topics._plan({}).start())
+    found = non_negative_vectors(csr_array(planted[1]), 3, topics.planner.plan({}).start())
     assert found.min() >= 0
     assert (planted[0] @ found.T).max(axis=1).min() > 0.95
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field
 
 from es_topiclabel import OptionError
+from es_topiclabel.json_types import Json
 from es_topiclabel.options import Model
-from es_topiclabel.search.counting import Json
 from es_topiclabel.server.carrot2.translation import Algorithm, Translation, find_algorithm, translate
 from es_topiclabel.sources.records import HIT_SECTIONS
 
@@ -56,7 +56,7 @@ class ClusteringRequest(Model):
         if values["query_hint"] is None:
             raise OptionError("'query_hint' is required. It may be empty.")
         request = cls.parse(values, "key")
-        request._check_mapping()
+        request.check_mapping()
         return request, {name: value for name, value in url.items() if name not in ours}
 
     @property
@@ -76,7 +76,7 @@ class ClusteringRequest(Model):
         }
         return translation
 
-    def _check_mapping(self) -> None:
+    def check_mapping(self) -> None:
         if not self.field_mapping:
             raise OptionError("'field_mapping' must map 'title' or 'content', as in {\"title\": [\"_source.name\"]}.")
         for spec in (spec for specs in self.field_mapping.values() for spec in specs):

@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route
 
 from es_topiclabel import InputError, OptionError, TopicLabelError
 from es_topiclabel.analysis.languages import find_language
-from es_topiclabel.search.counting import Json
+from es_topiclabel.json_types import Json
 from es_topiclabel.server import jobs
 from es_topiclabel.server.bodies import parse_object, read_body
 from es_topiclabel.server.carrot2.translation import (

@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute, Route
 
 from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError, limits
 from es_topiclabel.analysis.languages import find_language
-from es_topiclabel.search.counting import Json
+from es_topiclabel.json_types import Json
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.flow import top_hits, topics_in
 from es_topiclabel.server import jobs, splicing

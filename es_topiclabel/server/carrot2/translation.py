@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from es_topiclabel import limits
 from es_topiclabel.analysis.languages import find_language
 from es_topiclabel.errors import OptionError
-from es_topiclabel.search.counting import Json
+from es_topiclabel.json_types import Json
 from es_topiclabel.server.carrot2 import attributes, dictionaries
 
 

@@ -7,8 +7,6 @@ from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Label, Labeler, Request, best_labels, sum_rows
 
-FRAGMENT = 0.25
-"""A phrase this incomplete is a mere piece of a longer one."""
 LAST_RESORT = 1e-3
 """The weight of a phrase that names a cluster only if no other can."""
 
@@ -45,5 +43,5 @@ class Informativeness(Labeler):
 
 def _best_noun_phrases(corpus: Corpus, groups: Sequence[Group], scores: Floats, request: Request) -> list[list[Label]]:
     phrases = corpus.phrases
-    weights = np.where((phrases.completeness > FRAGMENT) & ~phrases.is_filler, 1, LAST_RESORT)
+    weights = np.where(~phrases.is_fragment & ~phrases.is_filler, 1, LAST_RESORT)
     return best_labels(corpus, groups, scores * weights, request.options.labels_per_cluster, noun_phrases=True)

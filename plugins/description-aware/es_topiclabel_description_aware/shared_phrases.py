@@ -8,8 +8,6 @@ from pydantic import Field
 from es_topiclabel.plugin import Clusterer, Corpus, Floats, Ints, Label, Mask, Request
 
 DEFAULT_CLUSTERS = 15
-FRAGMENT = 0.25
-"""A phrase this incomplete is a mere piece of a longer one."""
 
 
 class SharedPhraseClusterer(Clusterer):
@@ -35,7 +33,7 @@ def smallest_cluster(request: Request) -> int:
 
 
 def is_whole(corpus: Corpus) -> Mask:
-    return corpus.phrases.completeness > FRAGMENT
+    return ~corpus.phrases.is_fragment
 
 
 def incidence(corpus: Corpus, phrases: Ints) -> Floats:

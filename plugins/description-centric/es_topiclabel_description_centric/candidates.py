@@ -7,9 +7,6 @@ from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Label, Request, best_labels, tally
 
-FRAGMENT = 0.25
-"""A phrase this incomplete is a mere piece of a longer one."""
-
 SizeWeight = Annotated[
     float,
     Field(ge=0, le=2, description="A label scores its cosine times its documents to this power. 0 takes the nearest."),
@@ -24,7 +21,7 @@ class Candidates:
         phrases = corpus.phrases
         documents = phrases.document_frequency
         usable = corpus.may_label & (documents >= max(request.options.min_cluster_size, 2)) & ~phrases.is_filler
-        for preferred in (phrases.is_noun_phrase, phrases.completeness > FRAGMENT):
+        for preferred in (phrases.is_noun_phrase, ~phrases.is_fragment):
             if (usable & preferred).any():
                 usable &= preferred
         self.phrases = usable.nonzero()[0]

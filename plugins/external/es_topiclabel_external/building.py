@@ -61,7 +61,7 @@ def _from_documents(
         accuracy=round(float(np.mean(trained.truths == trained.verdicts)), 4),
         held_out=len(trials),
         built_with=_built_with(analysed, settings, "classifier", "selection", "features"),
-        _knowledge=Knowledge(places, analysed.vocabulary, profiles.of_documents(*examples), trained.classifier),
+        knowledge=Knowledge(places, analysed.vocabulary, profiles.of_documents(*examples), trained.classifier),
     )
 
 
@@ -76,7 +76,7 @@ def _from_names(known: Mapping[Path, Entry], documents: list[Entry], settings: S
         accuracy=None,
         held_out=0,
         built_with=_built_with(analysed, settings),
-        _knowledge=Knowledge(
+        knowledge=Knowledge(
             np.arange(len(paths)), analysed.vocabulary, profiles.of_names(analysed.words, analysed.vectors), None
         ),
     )

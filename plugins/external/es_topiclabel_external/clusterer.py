@@ -24,13 +24,13 @@ class ByCategory(Clusterer):
     """Return no groups unless most of the list looks like a draw from several categories, as `auto` asks."""
 
     def check(self, request: Request) -> None:
-        if taxonomy_of(request)._knowledge.classifier is None and not self.only_if_fitting:
+        if taxonomy_of(request).knowledge.classifier is None and not self.only_if_fitting:
             raise OptionError(f"The algorithm {self.name!r} needs a taxonomy built from documents, not from names.")
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         self.check(request)  # Another plugin may call this one unchecked.
         taxonomy = taxonomy_of(request)
-        if taxonomy._knowledge.classifier is None:
+        if taxonomy.knowledge.classifier is None:
             return []
         voters = voters_of(corpus, taxonomy, request)
         assert isinstance(voters, ByDocuments)
@@ -41,7 +41,7 @@ class ByCategory(Clusterer):
         votes = voters.votes([group.rows for group in groups.values()]) if groups else []
         kept = []
         for (category, group), vote in zip(groups.items(), votes, strict=True):
-            name = taxonomy.concepts[taxonomy._knowledge.categories[category]].name
+            name = taxonomy.concepts[taxonomy.knowledge.categories[category]].name
             is_fitting = vote.fit >= LEAST_FIT and len(group.rows) > 2 and corpus.allows(name)
             if is_fitting if self.only_if_fitting else vote.familiarity >= LEAST_FAMILIARITY:
                 kept.append(group)

@@ -1,8 +1,6 @@
 """External topic identification (Stein and Meyer zu Eissen)."""
 
-from collections.abc import Callable, Sequence
-from contextvars import ContextVar, copy_context
-from typing import TypeVar
+from collections.abc import Sequence
 
 from pydantic import Field
 
@@ -11,11 +9,6 @@ from es_topiclabel_external.cache import taxonomy_of
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match, parent_concept
 from es_topiclabel_external.wording import Wording
-
-Answer = TypeVar("Answer")
-
-# A fallback such as `auto` asks this labeler in turn, which must then stand aside.
-_is_falling_back = ContextVar("is_falling_back", default=False)
 
 
 class External(Labeler):
@@ -37,17 +30,17 @@ class External(Labeler):
         taxonomy_of(request)
         if self.fallback == self.name:
             raise OptionError(f"The fallback of {self.name!r} must be another labeler.")
-        if not _is_falling_back.get():
-            _falling_back(lambda: request.labeler(self.fallback).check(request))
+        request.labeler(self.fallback).check(request.with_options(taxonomy=None))
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
         phrases: Sequence[Sequence[Label]] = [group.labels for group in groups]
-        if _is_falling_back.get() or not groups:
+        if not groups:
             return phrases
         text_labeler = "auto"
         if not (self.weigh and any(phrases)):
             text_labeler = self.fallback
-            phrases = _falling_back(lambda: request.labeler(self.fallback).label(corpus, groups, request))
+            # The fallback names from the text alone.
+            phrases = request.labeler(self.fallback).label(corpus, groups, request.with_options(taxonomy=None))
         claims, reasons = self._claims(corpus, groups, phrases, request)
 
         wording = Wording(corpus, text_labeler)
@@ -88,9 +81,3 @@ class External(Labeler):
             else:
                 reasons[at] = "outweighed"
         return claims, reasons
-
-
-def _falling_back(call: Callable[[], Answer]) -> Answer:
-    context = copy_context()
-    context.run(_is_falling_back.set, True)
-    return context.run(call)

@@ -79,7 +79,7 @@ def load(path: str | os.PathLike[str]) -> Taxonomy:
 
 
 def _members(taxonomy: Taxonomy) -> Iterator[tuple[str, bytes]]:
-    knowledge, classifier = taxonomy._knowledge, taxonomy._knowledge.classifier
+    knowledge, classifier = taxonomy.knowledge, taxonomy.knowledge.classifier
     header = {
         "format": FORMAT,
         "version": VERSION,

@@ -38,7 +38,7 @@ class Taxonomy:
     """How many documents `accuracy` rests on."""
     built_with: Mapping[str, Any]
     """The `embedder` and `languages`; with documents also the `classifier`, `selection` and `features`."""
-    _knowledge: Knowledge = field(repr=False)
+    knowledge: Knowledge = field(repr=False)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Taxonomy":
@@ -60,5 +60,5 @@ class Taxonomy:
         return {**summary, "concepts": concepts}
 
     @cached_property
-    def _concept_at(self) -> dict[tuple[str, ...], Concept]:
+    def concept_at(self) -> dict[tuple[str, ...], Concept]:
         return {concept.path: concept for concept in self.concepts}

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from _fastcluster import linkage_wrap
 
 from es_topiclabel.plugin import Floats, Ints
 from es_topiclabel_semantic.space import as_cosines
@@ -15,7 +14,6 @@ NAME_WEIGHT = 0.35
 NEIGHBOURS = 1.2
 """Times the root of the number of documents."""
 CHANCE = 0.08
-_AVERAGE_LINKAGE = 2
 
 
 def smoothed(likeness: Floats) -> Floats:
@@ -59,11 +57,11 @@ def by_chance(document_count: int) -> float:
 
 
 def _average_linkage(likeness: Floats) -> Floats:
-    """The merges, in SciPy's format. fastcluster's own wrapper imports scipy.spatial, a fifth of a cold start."""
+    from scipy.cluster.hierarchy import linkage
+
     size = len(likeness)
     distances = np.maximum(1 - likeness[np.tri(size, k=-1, dtype=bool).T], 0).astype(float)
-    merges = np.empty((size - 1, 4))
-    linkage_wrap(size, distances, merges, _AVERAGE_LINKAGE)
+    merges: Floats = linkage(distances, "average")
     return merges
 
 

@@ -7,15 +7,13 @@ from itertools import islice
 from typing import Any
 
 from es_topiclabel.plugin import EngineError, InputError, OptionError
-from es_topiclabel.plugin.commands import index_path, send
+from es_topiclabel.plugin.commands import Json, index_path, send
 from es_topiclabel_external.material import Entry
 from es_topiclabel_external.settings import Settings
 from es_topiclabel_external.sources import records
 
 PAGE_SIZE = 500
 KEEP_ALIVE = "2m"
-
-Json = dict[str, Any]
 
 
 def read(client: Any, settings: Settings) -> Iterator[Entry]:

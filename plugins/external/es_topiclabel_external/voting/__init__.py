@@ -27,7 +27,7 @@ def _voters(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Voters:
         request.warn(
             f"The taxonomy is in {', '.join(languages)} and the documents in {corpus.language}; few will match."
         )
-    knowledge, stems = taxonomy._knowledge, corpus.stems
+    knowledge, stems = taxonomy.knowledge, corpus.stems
     terms = np.fromiter(map(knowledge.vocabulary.term_of_stem.get, stems, repeat(-1)), int, len(stems))
     features = knowledge.vocabulary.features(corpus.term_counts, terms, _vectors(corpus, taxonomy, request))
     if knowledge.classifier is None:
@@ -38,7 +38,7 @@ def _voters(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Voters:
 
 def _vectors(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Floats | None:
     """The corpus's vectors, if they are of the kind that the taxonomy was built with."""
-    profiles, embedder = taxonomy._knowledge.profiles.vectors, taxonomy.built_with["embedder"]
+    profiles, embedder = taxonomy.knowledge.profiles.vectors, taxonomy.built_with["embedder"]
     if profiles is None:
         return None
     vectors = corpus.vectors if request.options.embedder == embedder and not request.options.vector_field else None

@@ -73,7 +73,7 @@ def match(vote: Vote, taxonomy: Taxonomy, corpus: Corpus, min_confidence: float,
     if backed_off and vote.fit < POOR_FIT:
         # A narrow group that scatters over several categories has a topic of its own, which the taxonomy lacks.
         return "ambiguous"
-    return Match(taxonomy._concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote)
+    return Match(taxonomy.concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote)
 
 
 def parent_concept(whole: Vote, taxonomy: Taxonomy, corpus: Corpus, query: str) -> Path:
@@ -87,7 +87,7 @@ def parent_concept(whole: Vote, taxonomy: Taxonomy, corpus: Corpus, query: str) 
 def _shares_by_path(vote: Vote, taxonomy: Taxonomy) -> tuple[dict[Path, float], dict[Path, float]]:
     """The share of each strong candidate itself, and of each concept together with those below it."""
     strongest = top(vote.shares, CANDIDATES)
-    places = taxonomy._knowledge.categories[vote.categories[strongest]].tolist()
+    places = taxonomy.knowledge.categories[vote.categories[strongest]].tolist()
     shares = vote.shares[strongest].tolist()
     candidates = {taxonomy.concepts[at].path: share for at, share in zip(places, shares, strict=True)}
     subsumed: dict[Path, float] = defaultdict(float)

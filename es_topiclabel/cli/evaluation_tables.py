@@ -9,7 +9,7 @@ from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
 
-from es_topiclabel.cli.terminal import printable, show
+from es_topiclabel.console.terminal import printable, show
 from es_topiclabel.evaluation.tables import Table
 
 GAP = 2

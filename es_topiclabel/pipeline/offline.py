@@ -5,24 +5,22 @@ from itertools import islice
 from typing import Any
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.options import Options
+from es_topiclabel.pipeline.analysing import analyse_records
+from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.sources.records import as_records
 
 BATCH_SIZE = 1_000
 
 
-def analyse_texts(texts: Iterable[str], **options: Any) -> Iterator[tuple[Corpus, list[int]]]:
+def analyse_texts(
+    texts: Iterable[str], *, plugins: Iterable[object] = (), **options: Any
+) -> Iterator[tuple[Corpus, list[int]]]:
     """Batch by batch, the corpus that a request with these options would see, and each row's place in `texts`."""
-    # The pipeline imports this package.
-    from es_topiclabel.pipeline.plan import make_plan
-    from es_topiclabel.pipeline.run import read_corpus
-    from es_topiclabel.registry import Registry
-
-    plan = make_plan(Options.parse({**options, "fields": "text"}), Registry())
+    plan = Planner(plugins, {}).plan({**options, "fields": "text"})
     remaining, done = iter(texts), 0
     while batch := list(islice(remaining, BATCH_SIZE)):
-        documents, corpus = read_corpus(as_records(batch), plan.start())
-        yield corpus, [done + position for position in documents.positions]
+        analysis = analyse_records(as_records(batch), plan.start())
+        yield analysis.corpus, [done + position for position in analysis.positions]
         done += len(batch)
 
 

@@ -3,15 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, Ints
+from es_topiclabel.contract.request import Request
 from es_topiclabel.options import Model
 from es_topiclabel.result import Label, Measures
-
-if TYPE_CHECKING:
-    from es_topiclabel.plugin.request import Request
 
 Paradigm = Literal["data-centric", "description-aware", "description-centric", "external", "keyword", "structure-based"]
 
@@ -26,7 +24,7 @@ class Group:
     strengths: Floats | None = None
     """How firmly each row belongs, from 0 to 1. Default: 1."""
     score: float | None = None
-    """How good the group is. Default: how alike the words of its rows are."""
+    """How good the group is. Default: how similar the words of its rows are."""
     children: Sequence["Group"] = ()
     """Sub-groups, in rows of the same corpus. Without them, `depth` runs the algorithm again inside the group."""
 
@@ -37,8 +35,12 @@ class Method(Model):
     name: ClassVar[str]
     kind: ClassVar[str]
 
-    def check(self, request: "Request") -> None:
+    def check(self, request: Request) -> None:
         """Raise `OptionError` if the request lacks something. Runs before any search or analysis."""
+
+    def needed_fields(self, request: Request) -> Sequence[str]:
+        """The fields that the method reads with `Corpus.values`. A search fetches them with its hits."""
+        return ()
 
 
 class Clusterer(Method):
@@ -48,7 +50,7 @@ class Clusterer(Method):
     paradigm: ClassVar[Paradigm]
 
     @abstractmethod
-    def cluster(self, corpus: Corpus, request: "Request") -> Sequence[Group]:
+    def cluster(self, corpus: Corpus, request: Request) -> Sequence[Group]:
         """Groups, most useful first. The host applies the shape options. At least one row has text."""
 
 
@@ -59,7 +61,7 @@ class Labeler(Method):
     paradigm: ClassVar[Paradigm]
 
     @abstractmethod
-    def label(self, corpus: Corpus, groups: Sequence[Group], request: "Request") -> Sequence[Sequence[Label]]:
+    def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
         """For each of these sibling groups, its labels, best first. The host drops those that are not allowed."""
 
 
@@ -69,7 +71,7 @@ class Measure(Method):
     kind = "measure"
 
     @abstractmethod
-    def measure(self, corpus: Corpus, groups: Sequence[Group], request: "Request") -> Measures:
+    def measure(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Measures:
         """Values by name for the labeled top-level groups; `None` where one is undefined."""
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pluggy
 
-from es_topiclabel.plugin.methods import Method
+from es_topiclabel.contract.methods import Method
 
 if TYPE_CHECKING:
     from typer import Typer

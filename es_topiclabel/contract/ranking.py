@@ -6,7 +6,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, top
-from es_topiclabel.plugin.methods import Group
+from es_topiclabel.contract.methods import Group
 from es_topiclabel.result import Label
 
 FINALISTS_PER_LABEL = 3
@@ -20,7 +20,7 @@ def best_labels(
     `scores` has a row for each group and a column for each phrase, or for each term.
     """
     eligible = corpus.may_label & corpus.phrases.is_noun_phrase if noun_phrases else corpus.may_label
-    is_tagged = noun_phrases and corpus._reader.pipeline is not None
+    is_tagged = noun_phrases and corpus.reader.pipeline is not None
     wanted = count * FINALISTS_PER_LABEL if is_tagged else count
     chosen = [top(row, wanted).tolist() for row in scores * eligible[: scores.shape[1]]]
     row_sets = [group.rows for group, own in zip(groups, chosen, strict=True) for _ in own]

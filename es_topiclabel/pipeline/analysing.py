@@ -1,0 +1,33 @@
+"""The first step of a request: from records to a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from es_topiclabel.analysis.analyse import analyse
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.contract.request import Request
+from es_topiclabel.errors import InputError
+from es_topiclabel.pipeline.vectors import corpus_vectors
+from es_topiclabel.sources.documents import read_documents
+from es_topiclabel.sources.records import Record
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A corpus, and the way back from its rows to the caller's documents."""
+
+    corpus: Corpus
+    records: Sequence[Record]
+    """In the order of the input."""
+    positions: Sequence[int]
+    """For each row, its place in `records`."""
+
+
+def analyse_records(records: Sequence[Record], request: Request) -> Analysis:
+    try:
+        documents = read_documents(records, request.options, request.warn)
+    except RecursionError:
+        raise InputError("A document is nested too deeply, or contains itself.") from None
+    corpus = analyse(documents, request.options, request.warn, partial(corpus_vectors, records, request))
+    return Analysis(corpus, records, documents.positions)

@@ -1,0 +1,88 @@
+"""The second step of a request: from a corpus to named groups."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.contract.methods import Group
+from es_topiclabel.pipeline.analysing import Analysis
+from es_topiclabel.pipeline.given import groups_by_field
+from es_topiclabel.pipeline.grouping import form_groups, with_children, with_leftovers
+from es_topiclabel.pipeline.naming import DEFAULT_LABELER, name_groups, only_named, try_labeler
+from es_topiclabel.pipeline.request import RunningRequest
+from es_topiclabel.result import Label
+
+
+@dataclass(frozen=True)
+class Found:
+    """Named groups, and what made them."""
+
+    groups: list[Group]
+    algorithm: str | None = None
+    labeler: str | None = None
+    values: Sequence[str] = ()
+    """With `group_by`, the value that each group's documents share."""
+
+
+def find_topics(analysis: Analysis, request: RunningRequest) -> Found:
+    corpus, options = analysis.corpus, request.options
+    if options.group_by:
+        given = groups_by_field([analysis.records[at] for at in analysis.positions], options.group_by, request)
+        found = replace(_named(corpus, list(given.values()), request), values=list(given))
+    else:
+        groups = form_groups(corpus, request)
+        if not groups and options.assign_all and corpus.has_text.any():
+            groups = [Group(np.flatnonzero(corpus.has_text))]
+        found = replace(_named(corpus, groups, request), algorithm=options.algorithm)
+
+    # Groups that the caller's field or vectors made stay even if their text offers no name.
+    groups = found.groups
+    if found.values:
+        groups = _with_stand_ins(groups, found.values)
+    elif options.vector_field and corpus.vectors is not None:
+        groups = _with_stand_ins(groups, [f"Group {at + 1}" for at in range(len(groups))])
+    groups = only_named(groups)
+    if groups and options.assign_all:
+        groups = with_leftovers(corpus, groups)
+    return replace(found, groups=groups)
+
+
+def _named(corpus: Corpus, groups: list[Group], request: RunningRequest) -> Found:
+    """With the chosen labeler's names or, if it fails, the default ones."""
+    options = request.options
+    groups = with_children(corpus, groups, request, options.depth)
+    # The default algorithm has already named its groups as the default labeler does.
+    chosen = None if options.labeler == options.algorithm == DEFAULT_LABELER else options.labeler
+    if chosen == DEFAULT_LABELER:
+        return Found(name_groups(corpus, groups, chosen, request), labeler=chosen)
+    if chosen and (named := try_labeler(corpus, groups, chosen, request)) is not None:
+        if not groups or any(group.labels for group in named):
+            return Found(_with_default_labels(corpus, named, chosen, request), labeler=chosen)
+        request.warn(f"The labeler {chosen!r} found no label, so the default ones are shown.", "default_labels")
+    own = options.algorithm if any(group.labels for group in groups) else DEFAULT_LABELER
+    return Found(name_groups(corpus, groups, None, request), labeler=own)
+
+
+def _with_default_labels(corpus: Corpus, groups: list[Group], labeler: str, request: RunningRequest) -> list[Group]:
+    """The groups that the labeler left without an allowed label get the default one."""
+    if not (unnamed := _count_unnamed(groups)):
+        return groups
+    filled = name_groups(corpus, groups, None, request)
+    if count := unnamed - _count_unnamed(filled):
+        request.warn(
+            f"The labeler {labeler!r} gave no allowed label for {count} of the clusters, so they have the default one.",
+            "default_labels",
+        )
+    return filled
+
+
+def _count_unnamed(groups: Sequence[Group]) -> int:
+    return sum((not group.labels) + _count_unnamed(group.children) for group in groups)
+
+
+def _with_stand_ins(groups: Sequence[Group], names: Iterable[str]) -> list[Group]:
+    return [
+        replace(group, labels=group.labels or [Label(name, 0.0)]) for group, name in zip(groups, names, strict=True)
+    ]

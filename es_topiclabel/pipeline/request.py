@@ -1,0 +1,89 @@
+"""The host's side of a request in progress."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+
+from es_topiclabel.arrays import Floats
+from es_topiclabel.contract.methods import Clusterer, Embedder, Labeler, Method
+from es_topiclabel.contract.request import Request
+from es_topiclabel.deadline import Deadline
+from es_topiclabel.options import NO_EMBEDDER, Options
+from es_topiclabel.pipeline.registry import Registry
+from es_topiclabel.pipeline.vectors import embed_texts
+
+Kind = TypeVar("Kind", bound=Method)
+
+
+@dataclass
+class Progress:
+    """What all the steps of one request share."""
+
+    warnings: dict[str, str] = field(default_factory=dict)
+    """Each sentence with its code."""
+    is_partial: bool = False
+    usage: Counter[str] = field(default_factory=Counter)
+    embedders: dict[str, Embedder] = field(default_factory=dict)
+
+
+@dataclass
+class RunningRequest(Request):
+    """A step gets a copy with its own parent label, options or deadline."""
+
+    options: Options
+    registry: Registry
+    params: Mapping[str, Mapping[str, Any]]
+    deadline: Deadline
+    parent_label: str | None = None
+    progress: Progress = field(default_factory=Progress)
+
+    def method(self, kind: type[Kind], name: str) -> Kind:
+        return self._method(kind, name, {})
+
+    def clusterer(self, name: str, **params: Any) -> Clusterer:
+        return self._method(Clusterer, name, params)
+
+    def labeler(self, name: str, **params: Any) -> Labeler:
+        return self._method(Labeler, name, params)
+
+    @property
+    def embedder(self) -> Embedder | None:
+        name, embedders = self.options.embedder, self.progress.embedders
+        if self.options.vector_field or name == NO_EMBEDDER:
+            return None
+        if name not in embedders:
+            embedders[name] = self.method(Embedder, name)
+        return embedders[name]
+
+    def embed(self, texts: Sequence[str]) -> Floats | None:
+        embedder = self.embedder
+        return embed_texts(embedder, texts) if embedder else None
+
+    def with_options(self, **changes: Any) -> Self:
+        return replace(self, options=Options.parse({**self.options.model_dump(exclude_unset=True), **changes}))
+
+    def under(self, parent_label: str | None) -> Self:
+        return replace(self, parent_label=parent_label)
+
+    def warn(self, message: str, code: str = "plugin") -> None:
+        self.progress.warnings.setdefault(message, code)
+
+    def add_usage(self, name: str, amount: int) -> None:
+        self.progress.usage[name] += amount
+
+    def waiting(self) -> AbstractContextManager[object]:
+        return self.deadline.waiting()
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.deadline.seconds_left
+
+    def check_time(self) -> None:
+        self.deadline.check()
+
+    def _method(self, kind: type[Kind], name: str, params: Mapping[str, Any]) -> Kind:
+        method = self.registry.find(kind, name)
+        own = {key: value for key, value in self.params.get(name, {}).items() if key in method.model_fields}
+        return method.parse({**params, **own}, f"parameter of {name}")
