@@ -111,15 +111,21 @@ class Labeling:
 
     labels: Mapping[str, tuple[Label, ...]]
     measures: Mapping[str, Measures]
+    confidences: Mapping[str, float | None] = field(default_factory=dict)
 
     @classmethod
     def from_dict(cls, labeling: JsonView) -> Self:
         labels = {one["id"]: tuple(Label(**label) for label in one["labels"]) for one in labeling["clusters"]}
-        return cls(labels, labeling["measures"])
+        return cls(labels, labeling["measures"], {one["id"]: one.get("confidence") for one in labeling["clusters"]})
 
     def to_dict(self) -> dict[str, Any]:
         clusters = [
-            {"id": cluster, "label": labels[0].text if labels else None, "labels": [one.to_dict() for one in labels]}
+            {
+                "id": cluster,
+                "label": labels[0].text if labels else None,
+                "confidence": self.confidences.get(cluster),
+                "labels": [one.to_dict() for one in labels],
+            }
             for cluster, labels in self.labels.items()
         ]
         return {"clusters": clusters, "measures": {name: dict(values) for name, values in self.measures.items()}}
