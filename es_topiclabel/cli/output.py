@@ -2,6 +2,7 @@
 
 import csv
 import inspect
+import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel import tables
+from es_topiclabel import atomic, tables
 from es_topiclabel.cli import tree
 from es_topiclabel.console.flag_groups import Command, replace_with_flags
 from es_topiclabel.console.terminal import print_json, show, warn
@@ -94,14 +95,14 @@ def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None
 
     hits = [{"_id": hit.id, "_source": text} for hit, text in zip(as_records(answer.hits), texts, strict=True)]
     page = report_page(answer.title, {"result": answer.result, "hits": hits, "total": answer.total})
-    path.write_text(page, encoding="utf-8", errors="replace")
+    atomic.write_text(path, page)
 
 
 def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:
     rows: list[Sequence[object]] = [(*tables.Assignment._fields, *answer.result["fields"])]
     rows += [(*row, *texts[row.position].values()) for row in tables.assignments(answer.result)]
     # Without the byte-order mark Excel does not read UTF-8.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+    with atomic.replacing(path) as raw, io.TextIOWrapper(raw, "utf-8-sig", "replace", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_never_a_formula, row) for row in rows)
 
 

@@ -1,0 +1,52 @@
+"""Files that are written whole or not at all."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Replace a file with `text` in UTF-8."""
+    with replacing(path) as file:
+        file.write(text.encode(errors="replace"))
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block ends well. Until then, the old content stays.
+
+    The old file's mode is kept, and a symbolic link stays one. An `OSError` from writing names `path`.
+    """
+    given = Path(path)
+    target = Path(os.path.realpath(given))
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        # A pipe or a device, such as /dev/stdout, has no content to keep.
+        with given.open("wb") if given.exists() and not given.is_file() else _drafting(draft, target) as file:
+            yield file
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft), str(target)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
+
+
+@contextmanager
+def _drafting(draft: Path, target: Path) -> Iterator[BinaryIO]:
+    if target.exists() and not os.access(target, os.W_OK):  # Renaming would get round the file's protection.
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    file = draft.open("xb")
+    try:
+        with file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+        # The caller may have closed the file by closing a wrapper around it.
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
