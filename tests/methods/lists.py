@@ -28,9 +28,10 @@ clusterings = strategies.lists(strategies.lists(word_lists, min_size=1, max_size
 
 
 def installed(kind):
-    """The names of the methods that need no taxonomy."""
+    """The names of the methods that need no taxonomy and no model."""
     methods = [method for plugin in topics.plugins() for method in plugin["methods"]]
-    return [method["name"] for method in methods if method["kind"] == kind and method["paradigm"] != "external"]
+    needy = ("external", "generative")
+    return [method["name"] for method in methods if method["kind"] == kind and method["paradigm"] not in needy]
 
 
 def positions(cluster):
@@ -44,12 +45,11 @@ def groups_by_label(result):
 def label_groups(groups, labeler, **options):
     """For each list of texts, its labels with their scores, best first."""
     records = [{"text": text, "group": str(at)} for at, texts in enumerate(groups) for text in texts]
-    result = topics.cluster(records, fields="text", group_by="group", labeler=labeler, **options)
+    # A compared labeler's gaps are not filled with default labels.
+    result = topics.cluster(records, fields="text", group_by="group", compare=[labeler], **options)
     assert not result.warnings
     clusters = sorted(result.clusters, key=lambda cluster: cluster.group)
-    return [
-        {label.text: label.score for label in cluster.labels if label.text != cluster.group} for cluster in clusters
-    ]
+    return [{label.text: label.score for label in result.compare[labeler].labels[one.id]} for one in clusters]
 
 
 def as_texts(word_lists):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies
 from scipy.stats import chisquare
 
-from tests.methods.lists import as_texts, clusterings, label_groups, runs, topics, word_counts
+from tests.methods.lists import THREE_TOPICS, as_texts, clusterings, label_groups, runs, topics, word_counts
 
 
 def labels_of(clustering, labeler, count=100, **params):
@@ -27,6 +27,15 @@ def test_wcc_gives_a_word_only_to_the_k_clusters_where_it_is_most_frequent(clust
 def test_wcc_gives_l_terms_or_says_why_not(terms, shown, warnings):
     result = topics.cluster(["plum kiwi fig lemon"] * 2, algorithm="kmeans", labeler="wcc", params={"l": terms})
     assert (len(result.clusters[0].labels), len(result.warnings)) == (shown, warnings)
+
+
+@pytest.mark.parametrize("labeler", ["wcc", "fpw", "chi2", "rsp", "noun_phrases", "informativeness", "title"])
+def test_labels_do_not_depend_on_how_many_groups_are_scored_at_a_time(labeler, monkeypatch):
+    options = {"fields": "text", "algorithm": "kmeans", "labeler": labeler}
+    at_once = topics.cluster(THREE_TOPICS, **options).clusters
+    monkeypatch.setattr("es_topiclabel_data_centric.sums.BLOCK_CELLS", 1)
+    monkeypatch.setattr("es_topiclabel_data_centric.wcc.BLOCK_CELLS", 7)
+    assert topics.cluster(THREE_TOPICS, **options).clusters == at_once
 
 
 @given(clusterings)

@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Clusterer, Corpus, Floats, Group, Ints, Request, Sparse, sum_rows, unit_rows
-from es_topiclabel_data_centric.partition import as_groups, parts
+from es_topiclabel.plugin import Clusterer, Corpus, Floats, Group, Ints, Request, Sparse, sum_rows
+from es_topiclabel_data_centric.partition import as_groups, centroid_similarity, parts
 
 MOST_CLUSTERS = 15
 SEED_TRIALS = 8
@@ -12,7 +12,7 @@ IDENTICAL = 0.999
 
 
 class KMeans(Clusterer):
-    """Spherical k-means: each document joins the centroid that its words are likest to."""
+    """Spherical k-means: each document joins the centroid that is most similar to its words."""
 
     name = "kmeans"
     paradigm = "data-centric"
@@ -34,14 +34,13 @@ class KMeans(Clusterer):
     def _divide(self, corpus: Corpus, rows: Ints, count: int, request: Request) -> list[Ints]:
         """At most `count` parts: identical rows are never parted."""
         matrix = corpus.tfidf[rows]
-        homes = _seed(matrix, count, np.random.default_rng(self.random_state), request).argmax(axis=1)
+        assignments = _seed(matrix, count, np.random.default_rng(self.random_state), request).argmax(axis=1)
         for _ in range(self.iterations):
             request.check_time()
-            members = parts(homes)
-            homes, before = (matrix @ unit_rows(sum_rows(matrix, members)).T).argmax(axis=1), homes
-            if (homes == before).all():
+            assignments, before = centroid_similarity(matrix, parts(assignments)).argmax(axis=1), assignments
+            if (assignments == before).all():
                 break
-        return [rows[places] for places in parts(homes)]
+        return [rows[places] for places in parts(assignments)]
 
 
 class BisectingKMeans(KMeans):
@@ -60,13 +59,13 @@ class BisectingKMeans(KMeans):
 
 
 def _seed(matrix: Sparse, count: int, random: np.random.Generator, request: Request) -> Floats:
-    """Greedy k-means++: each row's likeness to seeds that lie far apart and near many rows."""
+    """Greedy k-means++: each row's similarity to seeds that lie far apart and near many rows."""
     columns: list[Floats] = []
     nearest = np.zeros(matrix.shape[0])
     while len(columns) < count and (distance := np.where(nearest > IDENTICAL, 0, 1 - nearest)).any():
         request.check_time()
         trials = random.choice(len(distance), SEED_TRIALS, p=distance / distance.sum())
-        likeness = matrix @ sum_rows(matrix, list(trials[:, None])).T
-        columns.append(likeness[:, np.maximum(likeness, nearest[:, None]).sum(axis=0).argmax()])
+        similarity = matrix @ sum_rows(matrix, list(trials[:, None])).T
+        columns.append(similarity[:, np.maximum(similarity, nearest[:, None]).sum(axis=0).argmax()])
         nearest = np.maximum(nearest, columns[-1])
     return np.column_stack(columns)

@@ -2,16 +2,22 @@
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Group, Ints, sum_rows, unit_rows
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Sparse, unit_rows
+from es_topiclabel_data_centric.sums import sums_in_blocks
 
 
-def parts(homes: Ints) -> list[Ints]:
-    """The places of each number that occurs."""
-    return [(homes == home).nonzero()[0] for home in np.bincount(homes).nonzero()[0]]
+def parts(assignments: Ints) -> list[Ints]:
+    """The rows of each cluster number that occurs."""
+    return [(assignments == cluster).nonzero()[0] for cluster in np.bincount(assignments).nonzero()[0]]
+
+
+def centroid_similarity(matrix: Sparse, row_sets: list[Ints]) -> Floats:
+    """Rows × sets: the cosine of each row with the centroid of each set."""
+    return np.hstack([matrix @ unit_rows(sums).T for sums in sums_in_blocks(matrix, row_sets)])
 
 
 def as_groups(corpus: Corpus, row_sets: list[Ints]) -> list[Group]:
     """Largest first, with each row's cosine to its centroid as its strength."""
     row_sets = sorted(row_sets, key=len, reverse=True)
-    likeness = corpus.tfidf @ unit_rows(sum_rows(corpus.tfidf, row_sets)).T
-    return [Group(rows, strengths=likeness[rows, at]) for at, rows in enumerate(row_sets)]
+    similarity = centroid_similarity(corpus.tfidf, row_sets)
+    return [Group(rows, strengths=similarity[rows, at]) for at, rows in enumerate(row_sets)]

@@ -1,11 +1,12 @@
 """The two word labelers of Popescul and Ungar."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Label, Labeler, Mask, Request, best_labels, sum_rows
+from es_topiclabel.plugin import Corpus, Floats, Group, Label, Labeler, Mask, Request, best_labels
+from es_topiclabel_data_centric.sums import group_sums
 
 LAST_RESORT = 1e-6
 """The weight of a word that names a cluster only if no other can."""
@@ -18,9 +19,9 @@ class FrequentPredictiveWords(Labeler):
     paradigm = "data-centric"
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
-        inside = _shares(_word_counts(corpus, groups))
-        overall = _shares(sum_rows(corpus.term_counts, [np.arange(len(corpus))]))
-        scores = inside**2 / np.where(overall, overall, 1)
+        overall = _shares(corpus.term_counts.sum(axis=0, dtype=float))
+        overall[overall == 0] = 1
+        scores = (_shares(counts) ** 2 / overall for counts in group_sums(corpus.term_counts, groups))
         return best_labels(corpus, groups, scores, request.options.labels_per_cluster)
 
 
@@ -34,34 +35,31 @@ class ChiSquare(Labeler):
     """The level of the test. A lower one takes more words for evenly spread."""
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
-        counts = _word_counts(corpus, groups)
-        is_own = (counts >= _expected(counts)) & ~self._is_spread_evenly(counts)
-        for at, group in enumerate(groups):
-            if len(group.children) > 1:
-                is_own[at] &= self._is_spread_evenly(_word_counts(corpus, group.children))
-        scores = counts * np.where(is_own, 1, LAST_RESORT)
-        return best_labels(corpus, groups, scores, request.options.labels_per_cluster)
+        return best_labels(corpus, groups, self._scores(corpus, groups), request.options.labels_per_cluster)
 
-    def _is_spread_evenly(self, counts: Floats) -> Mask:
-        """For each word, whether several clusters have it and the test cannot tell it from independent of them."""
+    def _scores(self, corpus: Corpus, groups: Sequence[Group]) -> Iterator[Floats]:
+        totals, is_even = self._test(corpus, groups)
+        for group, counts in zip(groups, group_sums(corpus.term_counts, groups), strict=True):
+            has_its_share = counts * totals.sum() >= totals * counts.sum()
+            is_own = has_its_share & ~is_even
+            if len(group.children) > 1:
+                is_own &= self._test(corpus, group.children)[1]
+            yield counts * np.where(is_own, 1, LAST_RESORT)
+
+    def _test(self, corpus: Corpus, groups: Sequence[Group]) -> tuple[Floats, Mask]:
+        """Each word's count in these groups, and whether several have it and it may be independent of them."""
         from scipy.special import chdtri
 
-        expected = _expected(counts)
-        statistic = ((counts - expected) ** 2 / np.where(expected, expected, 1)).sum(axis=0)
-        is_even: Mask = (statistic < chdtri(len(counts) - 1, self.significance)) & ((counts > 0).sum(axis=0) > 1)
-        return is_even
-
-
-def _word_counts(corpus: Corpus, groups: Sequence[Group]) -> Floats:
-    return sum_rows(corpus.term_counts, [group.rows for group in groups])
+        totals, squares, holders = np.zeros((3, len(corpus.stems)))
+        for counts in group_sums(corpus.term_counts, groups):
+            totals += counts
+            squares += counts**2 / max(counts.sum(), 1)
+            holders += counts > 0
+        # The sum of (observed - expected)² / expected is that of observed² / expected, less that of observed.
+        statistic = squares * totals.sum() / np.maximum(totals, 1) - totals
+        return totals, (statistic < chdtri(len(groups) - 1, self.significance)) & (holders > 1)
 
 
 def _shares(counts: Floats) -> Floats:
-    shares: Floats = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    shares: Floats = counts / max(counts.sum(), 1)
     return shares
-
-
-def _expected(counts: Floats) -> Floats:
-    """The counts if words were independent of clusters."""
-    expected: Floats = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
-    return expected

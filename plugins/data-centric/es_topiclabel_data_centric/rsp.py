@@ -1,11 +1,12 @@
 """Repeated string patterns (Tseng)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Group, Ints, Label, Labeler, Mask, Request, best_labels, sum_rows
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Labeler, Mask, Request, best_labels
+from es_topiclabel_data_centric.sums import group_sums
 
 LAST_RESORT = 1e-6
 """The weight of an occurrence that names a cluster only if nothing repeats there."""
@@ -21,23 +22,22 @@ class RepeatedStringPatterns(Labeler):
     """How often a string must occur in a cluster."""
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
+        return best_labels(corpus, groups, self._scores(corpus, groups, request), request.options.labels_per_cluster)
+
+    def _scores(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Iterator[Floats]:
         phrases = corpus.phrases
-        counts = sum_rows(phrases.counts, [group.rows for group in groups])
-        repeats = counts >= self.min_repeats
-        repeated = np.flatnonzero(repeats.any(axis=0))
+        repeated = np.flatnonzero(phrases.frequency >= self.min_repeats)
         strings = repeated.repeat(phrases.frequency[repeated])
         starts = np.concatenate([np.zeros(0, dtype=int), *map(phrases.starts, repeated.tolist())])
         order = np.lexsort((-phrases.length[strings], starts))
         strings, starts = strings[order], starts[order]
         rows, ends = corpus.tokens.row[starts], starts + phrases.length[strings]
 
-        scores = counts * LAST_RESORT
-        for at, group in enumerate(groups):
+        for group, counts in zip(groups, group_sums(phrases.counts, groups), strict=True):
             request.check_time()
-            own = repeats[at, strings] & np.isin(rows, group.rows, kind="table")
+            own = (counts >= self.min_repeats)[strings] & np.isin(rows, group.rows, kind="table")
             maximal = np.bincount(strings[own][_is_maximal(ends[own])], minlength=len(phrases))
-            scores[at] = np.where(maximal, maximal * phrases.length, scores[at])
-        return best_labels(corpus, groups, scores, request.options.labels_per_cluster)
+            yield np.where(maximal, maximal * phrases.length, counts * LAST_RESORT)
 
 
 def _is_maximal(ends: Ints) -> Mask:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Label, Labeler, Request, sum_rows, top, unit_rows
+from es_topiclabel.plugin import Corpus, Floats, Group, Label, Labeler, Request, top, unit_rows
+from es_topiclabel_data_centric.sums import group_sums
 
 LONGEST_VALUE = 500
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -31,21 +32,23 @@ class Title(Labeler):
     max_words: int = Field(8, ge=1, le=50)
     """A longer title is cut."""
 
+    def needed_fields(self, request: Request) -> list[str]:
+        return _spellings([*self.title_fields, *self.keyword_fields])
+
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
         titles, keywords = _values(corpus, self.title_fields), _values(corpus, self.keyword_fields)
-        centroids = unit_rows(sum_rows(corpus.tfidf, [group.rows for group in groups]))
-        centrality = corpus.tfidf @ centroids.T
         term_of_stem = {stem: term for term, stem in enumerate(corpus.stems)}
         labelings = []
-        for at, group in enumerate(groups):
-            central = group.rows[top(centrality[group.rows, at], self.central_documents)].tolist()
+        for group, total in zip(groups, group_sums(corpus.tfidf, groups), strict=True):
+            [centroid] = unit_rows(total[None])
+            central = group.rows[top((corpus.tfidf @ centroid)[group.rows], self.central_documents)].tolist()
             votes: dict[tuple[str, ...], list[str]] = {}
             for row in central:
                 for name in self._names(titles[row] or [corpus.texts[row]], keywords[row]):
                     if corpus.allows(name):
                         votes.setdefault(corpus.stems_of(name), []).append(name)
             labels = [
-                Label(names[0], (len(names) / len(central) + _cosine(stems, centroids[at], term_of_stem)) / 2)
+                Label(names[0], (len(names) / len(central) + _cosine(stems, centroid, term_of_stem)) / 2)
                 for stems, names in votes.items()
             ]
             labelings.append(sorted(labels, key=lambda label: -label.score)[: request.options.labels_per_cluster])
@@ -57,11 +60,15 @@ class Title(Labeler):
         return list(dict.fromkeys(" ".join(piece.split()[: self.max_words]).strip(",;") for piece in pieces))
 
 
+def _spellings(fields: Sequence[str]) -> list[str]:
+    """The fields, also under the names that a spreadsheet would give them."""
+    return list(dict.fromkeys(path for field in fields for path in (field, field.capitalize(), field.upper())))
+
+
 def _values(corpus: Corpus, fields: Sequence[str]) -> list[list[str]]:
-    """For each row, the texts in these fields, also under the names that a spreadsheet would give them."""
-    paths = dict.fromkeys(path for field in fields for path in (field, field.capitalize(), field.upper()))
+    """For each row, the texts in these fields."""
     found: list[list[Any]] = [[] for _ in range(len(corpus))]
-    for path in paths:
+    for path in _spellings(fields):
         for own, values in zip(found, corpus.values(path), strict=True):
             own += [value for value in values if isinstance(value, str) and value.strip()]
     return found

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels, sum_rows
+from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels
+from es_topiclabel_data_centric.sums import BLOCK_CELLS, group_sums
 
 
 class WeightedCentroidCovering(Labeler):
@@ -22,10 +23,12 @@ class WeightedCentroidCovering(Labeler):
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> list[list[Label]]:
         count = self.l or request.options.labels_per_cluster
         if count > request.options.labels_per_cluster:
-            request.warn(f"To see all {count} terms of 'wcc', raise 'labels_per_cluster'.")
-        frequency = sum_rows(corpus.term_counts, [group.rows for group in groups])
-        favourites = (-frequency).argsort(axis=0, kind="stable")[: self.k]
-        offers = np.zeros_like(frequency)
-        np.put_along_axis(offers, favourites, np.take_along_axis(frequency, favourites, axis=0), axis=0)
+            request.warn(f"To see all {count} terms of 'wcc', raise 'labels_per_cluster'.", "wcc_terms_cut")
+        offers = np.zeros((len(groups), len(corpus.stems)), dtype=np.float32)
+        for at, counts in enumerate(group_sums(corpus.term_counts, groups)):
+            offers[at] = counts
+        for words in np.array_split(offers, offers.size // BLOCK_CELLS + 1, axis=1):
+            passed_over = (-words).argsort(axis=0, kind="stable")[self.k :]
+            np.put_along_axis(words, passed_over, 0, axis=0)
         # An offer is to one cluster only, so the paper's l rounds leave each cluster with its l best.
         return best_labels(corpus, groups, offers, count)

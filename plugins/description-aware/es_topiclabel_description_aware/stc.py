@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Mask, Request, top
+from es_topiclabel.plugin import Corpus, Floats, Group, Mask, Request, tally, top
 from es_topiclabel_description_aware.shared_phrases import (
     SharedPhraseClusterer,
     as_labels,
@@ -54,20 +54,14 @@ class SuffixTreeClustering(SharedPhraseClusterer):
 
     def _merge(self, has_phrase: Floats) -> Mask:
         """Clusters × base clusters: which are part of which."""
+        from scipy.sparse.csgraph import connected_components
+
         shared = has_phrase @ has_phrase.T
         overlaps = shared > self.merge_overlap * shared.diagonal()
-        homes = _components(overlaps & overlaps.T)
-        is_part: Mask = (homes == np.arange(len(homes))).nonzero()[0][:, None] == homes
+        links = tally(*(overlaps & overlaps.T).nonzero(), overlaps.shape)
+        count, assignments = connected_components(links, directed=False)
+        is_part: Mask = np.arange(count)[:, None] == assignments
         return is_part
-
-
-def _components(linked: Mask) -> Ints:
-    """For each node of a symmetric graph, the first node of its connected component."""
-    sources, targets = linked.nonzero()
-    homes = np.arange(len(linked))
-    while (homes[sources] != homes[targets]).any():
-        np.minimum.at(homes, sources, homes[targets])
-    return homes
 
 
 def _most_useful(scores: Floats, members: Mask, count: int) -> Iterator[int]:

@@ -1,5 +1,6 @@
 """The phrases that may become labels, as vectors in the space of the documents."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import numpy as np
@@ -28,17 +29,22 @@ class Candidates:
 
         words = phrases.term_matrix[self.phrases]
         owners = np.arange(len(self.phrases)).repeat(np.diff(words.indptr))
-        rarity = 1 + np.log((1 + len(corpus)) / (1 + documents[words.indices]))
-        weights = rarity / np.sqrt(np.bincount(owners, rarity**2))[owners]
+        idf = 1 + np.log((1 + len(corpus)) / (1 + documents[words.indices]))
+        weights = idf / np.sqrt(np.bincount(owners, idf**2))[owners]
         self.vectors = tally(owners, words.indices, words.shape, weights)
         """Candidates × terms: inverse document frequencies, in rows of length 1."""
 
-    def nearest(self, topics: Floats, size_weight: float) -> list[list[Label]]:
+    def nearest(self, topics: Iterable[Floats], topic_count: int, size_weight: float) -> list[list[Label]]:
         """The best candidates for each topic, which is a unit vector of terms."""
-        corpus = self._corpus
-        sizes = corpus.phrases.document_frequency[self.phrases]
-        scores = np.zeros((len(topics), len(corpus.phrases)))
-        scores[:, self.phrases] = (self.vectors @ topics.T).T * (sizes / sizes.max(initial=1)) ** size_weight
-        everywhere = [Group(np.arange(len(corpus)))] * len(topics)
+        everywhere = [Group(np.arange(len(self._corpus)))] * topic_count
         count = self._request.options.labels_per_cluster
-        return best_labels(corpus, everywhere, scores.round(6), count, noun_phrases=True)
+        return best_labels(self._corpus, everywhere, self._scores(topics, size_weight), count, noun_phrases=True)
+
+    def _scores(self, topics: Iterable[Floats], size_weight: float) -> Iterator[Floats]:
+        """One topic at a time, since long documents have very many phrases."""
+        sizes = self._corpus.phrases.document_frequency[self.phrases]
+        weights = (sizes / sizes.max(initial=1)) ** size_weight
+        for topic in topics:
+            scores = np.zeros(len(self._corpus.phrases))
+            scores[self.phrases] = (self.vectors @ topic * weights).round(6)
+            yield scores

@@ -1,5 +1,7 @@
 """The base vectors of a documents × terms matrix, as rows of length 1."""
 
+# With scikit-learn's randomized_svd or NMF, a list of 100 hits takes 20 to 50% longer, and the first one seconds.
+
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Request, Sparse, unit_rows

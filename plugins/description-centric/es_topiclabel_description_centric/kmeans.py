@@ -16,8 +16,8 @@ class DescriptiveKMeans(LabelFirstClusterer):
 
     def _name_topics(self, corpus: Corpus, count: int, request: Request) -> Sequence[Sequence[Label]]:
         topics = request.clusterer("kmeans", clusters=count).cluster(corpus, request)
-        centroids = unit_rows(sum_rows(corpus.tfidf, [topic.rows for topic in topics]))
-        return Candidates(corpus, request).nearest(centroids, self.size_weight)
+        centroids = (unit_rows(sum_rows(corpus.tfidf, [topic.rows]))[0] for topic in topics)
+        return Candidates(corpus, request).nearest(centroids, len(topics), self.size_weight)
 
 
 class TopicalKMeans(LabelFirstClusterer):

@@ -28,9 +28,8 @@ class Lingo(LabelFirstClusterer):
             return []
         factorise = non_negative_vectors if self.factorisation == "nmf" else singular_vectors
         vectors = factorise(_with_unit_rows(corpus.tfidf[:, terms]), count, request)
-        topics = np.zeros((len(vectors), len(corpus.stems)))
-        topics[:, terms] = vectors
-        return candidates.nearest(topics, self.size_weight)
+        topics = (np.bincount(terms, vector, len(corpus.stems)) for vector in vectors)
+        return candidates.nearest(topics, len(vectors), self.size_weight)
 
 
 def _nameable_terms(corpus: Corpus, candidates: Candidates) -> Ints:

@@ -55,7 +55,8 @@ def _classify(voters: ByDocuments, rows: Ints) -> dict[int, Group]:
     shares = voters.whole.shares
     categories = voters.whole.categories[shares >= min(LEAST_SHARE, shares.max() / 4)]
     opinions = in_company(voters.probabilities[np.ix_(rows, categories)], np.array([len(rows)]))
-    homes, strengths = categories[opinions.argmax(axis=1)], opinions.max(axis=1)
-    is_known = voters.familiarity(rows, homes) >= LEAST_DOCUMENT_FAMILIARITY
-    rows, homes, strengths = rows[is_known], homes[is_known], strengths[is_known]
-    return {home: Group(rows[homes == home], strengths=strengths[homes == home]) for home in np.unique(homes).tolist()}
+    assignments, strengths = categories[opinions.argmax(axis=1)], opinions.max(axis=1)
+    is_known = voters.familiarity(rows, assignments) >= LEAST_DOCUMENT_FAMILIARITY
+    rows, assignments, strengths = rows[is_known], assignments[is_known], strengths[is_known]
+    members = {category: assignments == category for category in np.unique(assignments).tolist()}
+    return {category: Group(rows[own], strengths=strengths[own]) for category, own in members.items()}

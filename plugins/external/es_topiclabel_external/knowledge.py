@@ -16,7 +16,7 @@ class Features:
     """Documents as a taxonomy sees them."""
 
     words: Sparse
-    """Rows × own terms: each word that a document has, weighted by its rarity, in rows of length 1."""
+    """Rows × own terms: each word that a document has, weighted by its IDF, in rows of length 1."""
     terms: Ints
     """The taxonomy's number for each own term; -1 for one that it lacks."""
     vectors: Floats | None
@@ -25,11 +25,11 @@ class Features:
 @dataclass(frozen=True)
 class Vocabulary:
     term_of_stem: Mapping[str, int]
-    rarity: Floats
+    idf: Floats
     """For each term, and last for any unknown word."""
 
     def features(self, counts: Sparse, terms: Ints, vectors: Floats | None) -> Features:
-        weights = self.rarity[terms][counts.indices]
+        weights = self.idf[terms][counts.indices]
         rows = np.arange(counts.shape[0]).repeat(np.diff(counts.indptr))
         weights /= np.sqrt(np.bincount(rows, weights * weights))[rows]
         return Features(Sparse((weights, counts.indices, counts.indptr), shape=counts.shape), terms, vectors)
@@ -106,7 +106,7 @@ class Profiles:
     words: Linear
     vectors: Linear | None
     cohesion: Floats
-    """The mean likeness of two of its documents by their words."""
+    """The mean similarity of two of its documents by their words."""
 
     @cached_property
     def kinship(self) -> float:

@@ -93,7 +93,7 @@ def _members(taxonomy: Taxonomy) -> Iterator[tuple[str, bytes]]:
     yield HEADER, orjson.dumps(header)
     parts: dict[str, Any] = {
         "categories": knowledge.categories,
-        "rarity": knowledge.vocabulary.rarity,
+        "rarity": knowledge.vocabulary.idf,
         "profiles/words": knowledge.profiles.words,
         "profiles/vectors": knowledge.profiles.vectors,
         "profiles/cohesion": knowledge.profiles.cohesion,
@@ -156,7 +156,7 @@ class _Arrays:
             _require(forks.starts[0] == 0 and _width(vectors) == _width(profiles.vectors))
             classifier = Classifier(forks, words, vectors, **header.classifier.model_dump())
         vocabulary = Vocabulary({stem: at for at, stem in enumerate(header.stems)}, self._array("rarity", "f", terms))
-        _require(count > 1 and bool((vocabulary.rarity > 0).all()))
+        _require(count > 1 and bool((vocabulary.idf > 0).all()))
         return Knowledge(categories, vocabulary, profiles, classifier)
 
     def _of_words(self, name: str, terms: int, count: int) -> Linear:

@@ -47,8 +47,8 @@ def analyse(texts: Sequence[str], settings: Settings, advance: Callable[[int], N
 def _weighted(presence: Sparse, stems: list[str]) -> tuple[Vocabulary, Sparse]:
     frequency = np.bincount(presence.indices, minlength=len(stems))
     kept = (-frequency).argsort(kind="stable")[: min(np.count_nonzero(frequency), MAX_TERMS)]
-    rarity = 1 + np.log((1 + presence.shape[0]) / (1 + np.append(frequency[kept], 1)))
-    vocabulary = Vocabulary({stems[old]: new for new, old in enumerate(kept.tolist())}, rarity.astype(np.float32))
+    idf = 1 + np.log((1 + presence.shape[0]) / (1 + np.append(frequency[kept], 1)))
+    vocabulary = Vocabulary({stems[old]: new for new, old in enumerate(kept.tolist())}, idf.astype(np.float32))
     terms = np.full(len(stems), -1)
     terms[kept] = np.arange(len(kept))
     words = vocabulary.features(presence, terms, None).words[:, kept]

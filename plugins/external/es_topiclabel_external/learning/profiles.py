@@ -52,10 +52,10 @@ def means(matrix: Any, categories: Ints) -> Any:
 
 def _cohesion(matrix: Any, centroids: Any, categories: Ints) -> Floats:
     sizes = np.bincount(categories)
-    likeness = (centroids * centroids).sum(axis=1) * sizes**2 - np.bincount(categories, (matrix * matrix).sum(axis=1))
+    similarity = (centroids * centroids).sum(axis=1) * sizes**2 - np.bincount(categories, (matrix * matrix).sum(axis=1))
     pairs = sizes * (sizes - 1)
-    usual = np.mean(likeness / pairs)
-    cohesion: Floats = ((likeness + PRIOR_PAIRS * usual) / (pairs + PRIOR_PAIRS)).clip(LEAST_COHESION)
+    usual = np.mean(similarity / pairs)
+    cohesion: Floats = ((similarity + PRIOR_PAIRS * usual) / (pairs + PRIOR_PAIRS)).clip(LEAST_COHESION)
     return cohesion.astype(np.float32)
 
 

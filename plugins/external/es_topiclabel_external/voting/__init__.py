@@ -25,7 +25,8 @@ def voters_of(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Voters:
 def _voters(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Voters:
     if corpus.language not in (languages := taxonomy.built_with["languages"]):
         request.warn(
-            f"The taxonomy is in {', '.join(languages)} and the documents in {corpus.language}; few will match."
+            f"The taxonomy is in {', '.join(languages)} and the documents in {corpus.language}; few will match.",
+            "taxonomy_language",
         )
     knowledge, stems = taxonomy.knowledge, corpus.stems
     terms = np.fromiter(map(knowledge.vocabulary.term_of_stem.get, stems, repeat(-1)), int, len(stems))
@@ -44,7 +45,8 @@ def _vectors(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Floats | N
     vectors = corpus.vectors if request.options.embedder == embedder and not request.options.vector_field else None
     if vectors is None or vectors.shape[1] != profiles.weights.shape[0]:
         request.warn(
-            f"The taxonomy was matched by words alone: the request lacks vectors of its embedder {embedder!r}."
+            f"The taxonomy was matched by words alone: the request lacks vectors of its embedder {embedder!r}.",
+            "taxonomy_words_only",
         )
         return None
     return vectors

@@ -18,10 +18,10 @@ class ByDocuments:
 
     def __init__(self, classifier: Classifier, profiles: Profiles, features: Features, query_terms: list[int]) -> None:
         self.probabilities = classifier.probabilities(features)
-        self.likeness = profiles.words.of_words(features.words, features.terms)
+        self.similarity = profiles.words.of_words(features.words, features.terms)
         """Rows × categories: 1 for a usual document of the category."""
         if profiles.vectors and features.vectors is not None:
-            self.likeness = (self.likeness + profiles.vectors.of_vectors(features.vectors)) / 2
+            self.similarity = (self.similarity + profiles.vectors.of_vectors(features.vectors)) / 2
         self._rows_with_text = np.diff(features.words.indptr).nonzero()[0]
         self._profiles = profiles
         # The query is in every hit, so it does not make a group narrow.
@@ -29,7 +29,7 @@ class ByDocuments:
         for term in query_terms:
             self._words.data[self._words.indices == term] = 0
         rows = np.arange(self._words.shape[0]).repeat(np.diff(self._words.indptr))
-        self._self_likeness = np.bincount(rows, self._words.data**2, self._words.shape[0])
+        self._self_similarity = np.bincount(rows, self._words.data**2, self._words.shape[0])
 
     @cached_property
     def whole(self) -> Vote:
@@ -42,7 +42,7 @@ class ByDocuments:
         cells = np.ix_(rows, categories)
         opinions = in_company(self.probabilities[cells], sizes)
         shares = group_means(opinions, sizes)
-        familiarity = group_means((opinions * self.likeness[cells]).sum(axis=1), sizes)
+        familiarity = group_means((opinions * self.similarity[cells]).sum(axis=1), sizes)
         kinship = self._profiles.kinship
         usual = kinship + shares**2 @ (self._profiles.cohesion[categories] - kinship)
         breadth = np.sqrt(usual / np.maximum(self._cohesion(row_sets, sizes), usual))
@@ -52,7 +52,7 @@ class ByDocuments:
         """Of each row with the category beside it. One document says little, so those with its words speak too."""
         words = self._words[rows]
         company = words @ words.sum(axis=0)
-        familiarity: Floats = words @ (self.likeness[rows, categories] @ words) / company.clip(1e-9)
+        familiarity: Floats = words @ (self.similarity[rows, categories] @ words) / company.clip(1e-9)
         return familiarity
 
     def merits(self, contests: Sequence[tuple[Ints, Match, Label]], request: Request) -> list[float]:
@@ -72,8 +72,8 @@ class ByDocuments:
         return np.flatnonzero((probabilities >= probabilities.max(axis=1, keepdims=True) / 2).any(axis=0))
 
     def _cohesion(self, row_sets: Sequence[Ints], sizes: Ints) -> Floats:
-        """The mean likeness of two documents of each group."""
-        with_all = (sum_rows(self._words, row_sets) ** 2).sum(axis=1) / sizes
-        with_itself = group_means(self._self_likeness[np.concatenate(row_sets)], sizes)
+        """The mean similarity of two documents of each group."""
+        with_all = np.array([np.square(sum_rows(self._words, [rows])).sum() for rows in row_sets]) / sizes
+        with_itself = group_means(self._self_similarity[np.concatenate(row_sets)], sizes)
         cohesion: Floats = (with_all - with_itself) / np.maximum(sizes - 1, 1)
         return cohesion
