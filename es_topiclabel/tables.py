@@ -1,7 +1,8 @@
 """A result's JSON form as rows: for DataFrames, sheets and notebooks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from html import escape
+from itertools import chain, count
 from typing import NamedTuple
 
 from es_topiclabel.json_types import JsonView
@@ -37,6 +38,12 @@ def assignments(result: JsonView) -> list[Assignment]:
             if member["position"] not in in_children
         ]
     return sorted(rows, key=lambda row: row.position)
+
+
+def unused_name(name: str, taken: Container[str], number: int = 2) -> str:
+    """`name`, or if a column has it already, `name_2` or the next such name that is free."""
+    numbered = (f"{name}_{suffix}" for suffix in count(number))
+    return next(free for free in chain([name], numbered) if free not in taken)
 
 
 def as_html(result: JsonView) -> str:

@@ -15,6 +15,8 @@ HIT_SECTIONS = ("_source", "fields", "highlight")
 ID_KEYS = ("_id", "id", "ID", "Id")
 STRING_FIELD = "text"
 _PANDAS_BLANKS = ("NAType", "NaTType")
+_SHORTEST_VECTOR = 16
+_NUMBER = (float, int, np.number)
 
 
 @dataclass(slots=True)
@@ -66,6 +68,15 @@ def as_records(documents: Iterable[Any]) -> list[Record]:
     if len(given) > limits.MAX_DOCUMENTS:
         raise InputError(f"Too many documents: the limit is {limits.MAX_DOCUMENTS:,} a request.")
     return [_as_record(document, position) for position, document in enumerate(given)]
+
+
+def is_vector(value: object) -> bool:
+    """Whether `value` is a long list of numbers. Only its ends are looked at, since walking vectors is slow."""
+    if isinstance(value, np.ndarray):
+        return value.ndim == 1 and value.dtype.kind in "iuf" and len(value) >= _SHORTEST_VECTOR
+    if not isinstance(value, list | tuple) or len(value) < _SHORTEST_VECTOR:
+        return False
+    return isinstance(value[0], _NUMBER) and isinstance(value[-1], _NUMBER) and not _is_missing(value[0])
 
 
 def _as_record(document: object, position: int) -> Record:

@@ -148,11 +148,12 @@ def test_prose_with_commas_is_never_taken_for_a_header(texts):
     assert parse("\n".join(["Shop report", "", "feedback", *texts])) == [{"feedback": text} for text in texts]
 
 
-def test_skipping_a_sentence_above_the_header_is_mentioned(caplog):
-    parse(TABLES["title"])
+@pytest.mark.parametrize("form", ["title", "long title", "details", "comments", "column groups", "total", "units"])
+def test_no_row_is_skipped_without_a_warning(form, caplog):
+    parse(TABLES["clean"])
     assert not caplog.text
-    parse(TABLES["long title"])
-    assert "Line 2 was taken for the header" in caplog.text
+    parse(TABLES[form])
+    assert "skipped" in caplog.text
 
 
 def test_a_list_of_questions_has_no_header():

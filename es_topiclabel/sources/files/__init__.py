@@ -1,5 +1,17 @@
 """The one reader of users' files. docs/files.md describes the formats."""
 
-from es_topiclabel.sources.files.reader import Record, parse_records, read_records, read_text
+from es_topiclabel.sources.files.contents import File, Layout, Record
+from es_topiclabel.sources.files.reader import parse_file, parse_records, read_file, read_records, stream_records
+from es_topiclabel.sources.files.streams import read_text
 
-__all__ = ["Record", "parse_records", "read_records", "read_text"]
+__all__ = [
+    "File",
+    "Layout",
+    "Record",
+    "parse_file",
+    "parse_records",
+    "read_file",
+    "read_records",
+    "read_text",
+    "stream_records",
+]

@@ -1,22 +1,24 @@
 """CSV and TSV."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from es_topiclabel.errors import InputError
-from es_topiclabel.sources.files import table
+from es_topiclabel.sources.files import header, table
+from es_topiclabel.sources.files.contents import Numbered, Reading
+from es_topiclabel.sources.files.header import Row
+from es_topiclabel.sources.files.streams import MAX_FILE_BYTES
 
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"? *\n')
 _SAMPLE_CHARACTERS = 1_000_000
 _REGULAR = 0.9
 _ROWS_BEYOND_CHANCE = 5
-_LONGEST_CELL = 2**31 - 1
 
 
 def looks_like_table(text: str) -> bool:
@@ -25,14 +27,19 @@ def looks_like_table(text: str) -> bool:
     return bool(_EXCEL_HINT.match(text)) or any(fit.regularity > _REGULAR and fit.votes > 0 for fit in fits)
 
 
-def records(text: str, warn: Callable[[str], None]) -> list[dict[str, str]]:
-    if hint := _EXCEL_HINT.match(text):
-        return table.records(_rows(text[hint.end() - 1 :], hint[1]), warn)
-    if fits := [fit for fit in (_fit(text, separator) for separator in _SEPARATORS) if fit.is_plausible]:
-        best = max(fits, key=lambda fit: (fit.votes > 0, fit.regularity))
-        return table.records(_rows(text, best.separator), warn)
-    # One column: its commas belong to the text, whether or not it is quoted.
-    return table.records([(line, [",".join(cells)]) for line, cells in _read(text, ",", keep_spaces=True)], warn)
+def records(start: str, lines: Iterator[str], reading: Reading) -> Numbered:
+    """The records in `lines`, whose first text is `start`."""
+    if hint := _EXCEL_HINT.match(start):
+        return table.records(_rows(islice(lines, 1, None), hint[1], first_line=2), reading)
+    fits = [fit for separator in _SEPARATORS if (fit := _fit(start, separator, reading.layout.header_row)).is_plausible]
+    if not fits:
+        # One column: its commas belong to the text, whether or not it is quoted.
+        rows = _rows(lines, ",", keep_spaces=True)
+        return table.records((row._replace(cells=[",".join(row.cells)]) for row in rows), reading)
+    separator = max(fits, key=lambda fit: (fit.votes > 0, fit.regularity)).separator
+    if separator == "\t" and not _quotes_its_cells(start, is_cut=reading.streaming and len(start) > _SAMPLE_CHARACTERS):
+        return table.records((Row(at, at, line.split("\t")) for at, line in enumerate(lines, 1)), reading)
+    return table.records(_rows(lines, separator), reading)
 
 
 class _Fit(NamedTuple):
@@ -54,33 +61,38 @@ class _Fit(NamedTuple):
         return self.votes > 2 or (self.regularity > _REGULAR and self.rows >= _ROWS_BEYOND_CHANCE)
 
 
-def _fit(text: str, separator: str) -> _Fit:
-    rows = table.trimmed(list(islice(_read(text[:_SAMPLE_CHARACTERS], separator, strict=False), table.SAMPLE_ROWS)))
-    if not rows or (width := len(rows[0][1])) == 1:
+def _fit(text: str, separator: str, header_row: int | None = None) -> _Fit:
+    all_rows = _rows(text[:_SAMPLE_CHARACTERS].split("\n"), separator, strict=False)
+    rows = list(islice((row for row in table.filled(all_rows) if row.number >= (header_row or 0)), header.SAMPLE_ROWS))
+    start = header.table_start(rows) if rows and header_row is None else 0
+    if not (rows := rows[start:]) or (width := len(rows[0].cells)) == 1:
         return _Fit(separator)
-    regularity = sum(len(cells) == width for _, cells in rows) / len(rows)
-    return _Fit(separator, regularity, table.header_votes(rows), len(rows), starts_at_top=rows[0][0] == 1)
+    regularity = sum(len(row.cells) == width for row in rows) / len(rows)
+    return _Fit(separator, regularity, header.votes(rows), len(rows), starts_at_top=not start)
 
 
-def _rows(text: str, separator: str) -> list[table.Row]:
-    if separator == "\t":
+def _quotes_its_cells(start: str, is_cut: bool) -> bool:
+    """Most programs that write TSV quote nothing, so a quotation mark is just text."""
+    # The start of a long file may end inside a quoted cell, which the second ending closes.
+    for ending in ("", '"') if is_cut else ("",):
         with suppress(InputError):
-            return list(_read(text, separator))
-        # Most programs that write TSV quote nothing, so a quotation mark is just text.
-        return list(enumerate((line.split("\t") for line in text.split("\n")), 1))
-    return list(_read(text, separator))
+            deque(_rows((start + ending).split("\n"), "\t"), maxlen=0)
+            return True
+    return False
 
 
-def _read(text: str, separator: str, strict: bool = True, keep_spaces: bool = False) -> Iterator[table.Row]:
-    csv.field_size_limit(_LONGEST_CELL)
-    lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not keep_spaces, strict=strict)
-    start = 1
+def _rows(
+    lines: Iterable[str], separator: str, *, first_line: int = 1, strict: bool = True, keep_spaces: bool = False
+) -> Iterator[Row]:
+    csv.field_size_limit(MAX_FILE_BYTES)
+    ended = (line.rstrip(" ") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=not keep_spaces, strict=strict)
+    line = first_line
     try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num + 1
+        for number, cells in enumerate(reader, 1):
+            yield Row(number, line, cells)
+            line = first_line + reader.line_num
     except csv.Error:
         raise InputError(
-            f'a quotation mark in line {start} is not closed at the end of its cell. Inside a cell, write it as "".'
+            f'a quotation mark in line {line} is not closed at the end of its cell. Inside a cell, write it as "".'
         ) from None

@@ -2,15 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from es_topiclabel.errors import InputError
+from es_topiclabel.sources.files.contents import Numbered, Reading
+from es_topiclabel.sources.files.streams import too_large
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])')
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _LIST_NAMES = ("hits", "documents", "docs", "response", "results", "records", "items", "data", "rows", "texts")
+_SAMPLE_ITEMS = 200
 
 # Python and pandas write NaN for a missing value, and people leave raw line breaks in strings.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -20,37 +24,73 @@ def looks_like_json(text: str) -> bool:
     return _START.match(text) is not None
 
 
-def records(text: str, unwrap: bool, warn: Callable[[str], None]) -> list[dict[str, Any]]:
+def records(blocks: Iterable[str], reading: Reading) -> Numbered:
     """The records in one JSON value, or in several that follow each other."""
-    values = _parse(text)
-    if any(map(_is_partial_response, values)):
-        warn("The saved search timed out or lost shards, so its hits are incomplete.")
-    if unwrap and len(values) == 1 and isinstance(values[0], dict):
-        values = [_documents_inside(values[0])]
-    items = [item for value in values for item in _items(value)]
-    return [_record(item, number) for number, item in enumerate(_without_bulk_actions(items), 1)]
+    values = _checked_responses(_values(iter(blocks), reading.max_bytes), reading)
+    first = list(islice(values, 2))
+    if reading.unwrap and len(first) == 1 and isinstance(first[0], dict):
+        first = [_documents_inside(first[0])]
+    items = (item for value in chain(first, values) for item in _items(value))
+    return ((number, _record(item, number)) for number, item in enumerate(_without_bulk_actions(items), 1))
 
 
-def _parse(text: str) -> list[Any]:
+def _values(blocks: Iterator[str], max_bytes: int) -> Iterator[Any]:
+    text, position, lines_before = "", 0, 0
+    while True:
+        try:
+            value, position = _value_at(text, position)
+        except json.JSONDecodeError as error:
+            is_cut_off = error.pos == len(text) or error.msg.startswith("Unterminated string")
+            if not is_cut_off or not (more := _at_least(len(text) - position, blocks)):
+                if text[position:].strip():
+                    raise _invalid(error, lines_before) from None
+                return
+            if len(text) - position > max_bytes:
+                raise InputError(f"{too_large(max_bytes)} Save it as JSON Lines, which has none.") from None
+            lines_before += text.count("\n", 0, position)
+            text, position = text[position:] + more, 0
+        else:
+            yield value
+
+
+def _value_at(text: str, position: int) -> tuple[Any, int]:
+    start = found.start() if (found := _NOT_SPACE.search(text, position)) else len(text)
     try:
-        values = list(_values(text))
-        if _SURROGATE_ESCAPE.search(text):
+        value, end = _DECODER.raw_decode(text, start)
+        if _SURROGATE_ESCAPE.search(text, start, end):
             # Text that was cut inside an emoji leaves half a pair, which no later stage could encode.
-            values = json.loads(json.dumps(values, ensure_ascii=False).encode(errors="replace"))
-    except json.JSONDecodeError as error:
-        found = repr(text[error.pos : error.pos + 20].partition("\n")[0]) if text[error.pos :] else "the end"
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"invalid JSON in {place}: {error.msg.removesuffix(' at')}, at {found}.") from None
+            value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except json.JSONDecodeError:
+        raise
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or holds a number of thousands of digits.") from None
-    return values
+    return value, end
 
 
-def _values(text: str) -> Iterator[Any]:
-    position = 0
-    while (space := _SPACE.match(text, position)) and space.end() < len(text):
-        value, position = _DECODER.raw_decode(text, space.end())
-        yield value
+def _at_least(characters: int, blocks: Iterator[str]) -> str:
+    """Doubling the text keeps the repeated attempts at one long value linear."""
+    taken = []
+    for block in blocks:
+        taken.append(block)
+        if (characters := characters - len(block)) <= 0:
+            break
+    return "".join(taken)
+
+
+def _invalid(error: json.JSONDecodeError, lines_before: int) -> InputError:
+    rest = error.doc[error.pos : error.pos + 20]
+    found = repr(rest.partition("\n")[0]) if rest else "the end"
+    place = f"line {lines_before + error.lineno}, column {error.colno}"
+    return InputError(f"invalid JSON in {place}: {error.msg.removesuffix(' at')}, at {found}.")
+
+
+def _checked_responses(values: Iterator[Any], reading: Reading) -> Iterator[Any]:
+    for value in values:
+        if _is_partial_response(value):
+            reading.warn("The saved search timed out or lost shards, so its hits are incomplete.")
+            yield from chain([value], values)
+        else:
+            yield value
 
 
 def _items(value: Any) -> list[Any]:
@@ -90,12 +130,17 @@ def _documents_inside(envelope: dict[str, Any]) -> Any:
     raise InputError("its JSON object holds no list of documents. Save a list (in pandas: orient='records').")
 
 
-def _without_bulk_actions(items: list[Any]) -> list[Any]:
+def _without_bulk_actions(items: Iterator[Any]) -> Iterator[Any]:
     """In a file for the `_bulk` API every other line is an action, which names the document after it."""
-    targets = [_bulk_target(item) for item in items[::2]]
-    if len(items) % 2 or None in targets:
-        return items
-    return [{**(target or {}), "_source": source} for target, source in zip(targets, items[1::2], strict=True)]
+    first = list(islice(items, _SAMPLE_ITEMS))
+    items = chain(first, items)
+    if len(first) % 2 or None in map(_bulk_target, first[::2]):
+        yield from items
+        return
+    for action in items:
+        if (target := _bulk_target(action)) is None or (source := next(items, None)) is None:
+            raise InputError(f"{json.dumps(action):.60} is no 'index' or 'create' action with a document after it.")
+        yield {**target, "_source": source}
 
 
 def _bulk_target(item: Any) -> dict[str, Any] | None:

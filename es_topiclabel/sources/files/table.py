@@ -1,157 +1,99 @@
-"""From rows of cells to records: finding the table and its header among titles, notes and empty rows."""
+"""From rows of cells to records. No filled row is left out without a warning."""
 
-import re
-from collections.abc import Callable, Iterator
-from itertools import dropwhile, takewhile
-from statistics import median
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 
 from es_topiclabel.errors import InputError
-
-Row = tuple[int, list[str]]
-"""A row's number in the file, and its cells."""
-
-SAMPLE_ROWS = 200
-
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ T-]*%?")
-_USUAL_NAMES = frozenset(
-    {"id", "title", "text", "body", "content", "description", "name", "category", "path", "label", "url", "comment"}
-)
-_MOST_WORDS_IN_A_NAME = 4
-_MOST_ROWS_ABOVE = 20
+from es_topiclabel.sources.files import header
+from es_topiclabel.sources.files.contents import Numbered, Reading
+from es_topiclabel.sources.files.header import Row
+from es_topiclabel.tables import unused_name
 
 
-def records(all_rows: list[Row], warn: Callable[[str], None]) -> list[dict[str, str]]:
-    """One record for each data row. Columns without a header are called `column1`, `column2` and so on."""
-    rows = trimmed(all_rows)
-    if not rows:
-        return []
-    above = (row for row in takewhile(lambda row: row[0] < rows[0][0], all_rows) if row[1] and not _is_comment(row))
-    if not all(_is_name(cell) for _, cells in above for cell in cells):
-        warn(f"Line {rows[0][0]} was taken for the header, and the text above it was skipped.")
-    if (votes := header_votes(rows)) >= 0:
-        header, body = rows[0][1], rows[1:]
-        if votes < 2 and body and all(_could_be_value(cell, column) for cell, column in _first_cells(rows)):
-            shown = ", ".join(filter(None, header))
-            warn(f"Line {rows[0][0]} ({shown:.60}) was taken for the header. If it is a document, add a header.")
-    else:
-        header, body = [""] * max(len(cells) for _, cells in rows), rows
-    if body and _is_total(body[-1][1]):
-        body = body[:-1]
-    if len(header) > 1 and _starts_with_units(body):
-        body = body[1:]
-    for number, cells in body:
-        if any(cells[len(header) :]):
+def records(all_rows: Iterable[Row], reading: Reading) -> Numbered:
+    """One record for each row of data. Columns without a name are called `column1`, `column2` and so on."""
+    rows = filled(all_rows)
+    names, sample = _found_header(rows, reading) if reading.layout.header_row is None else _given_header(rows, reading)
+    if not reading.streaming:
+        sample += rows
+    columns = _columns(names, sample)
+    for row in _without_total(chain(sample, rows), reading):
+        if names and any(row.cells[len(names) :]):
             raise InputError(
-                f"line {number} has {len(cells)} cells, but the header has {len(header)}. "
+                f"line {row.line} has {len(row.cells)} cells, but the header has {len(names)}. "
                 "Put text that contains the separator in quotation marks."
             )
-    names = _column_names(header, body)
-    return [{name: _cell(cells, column) for column, name in names.items()} for _, cells in body]
+        cells = dict(enumerate(row.cells))
+        record = {name: cells.pop(column, "") for column, name in columns.items()}
+        # In a stream, a column without a name may get its first value after the sample.
+        yield row.number, record | {unused_name(f"column{at + 1}", record): cell for at, cell in cells.items() if cell}
 
 
-def trimmed(rows: list[Row]) -> list[Row]:
-    """The filled rows, from the header on."""
-    stripped = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
-    filled = list(dropwhile(_is_comment, (row for row in stripped if any(row[1]))))
-    return filled[_header_position(filled[:SAMPLE_ROWS]) :] if filled else []
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return (Row(row.number, row.line, cells) for row in rows if any(cells := [cell.strip() for cell in row.cells]))
 
 
-def header_votes(rows: list[Row]) -> int:
-    """Above 0 if the first row differs from those below it as a header does, below 0 if it looks like data."""
-    return sum(_vote(cell, column) for cell, column in _first_cells(rows))
+def _given_header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], list[Row]]:
+    """The header's cells, and the first rows below it."""
+    number = reading.found.header_row = reading.layout.header_row
+    names = next((row.cells for row in rows if row.number == number), None) if number else []
+    if names is None:
+        raise InputError(f"row {number} is empty, so it cannot be the header.")
+    return names, list(islice(rows, header.SAMPLE_ROWS))
 
 
-def _first_cells(rows: list[Row]) -> Iterator[tuple[str, list[str]]]:
-    """Each filled cell of the first row, with some of the values below it."""
-    for column, cell in enumerate(rows[0][1]):
-        if cell:
-            yield cell, [value for _, cells in rows[1:SAMPLE_ROWS] if (value := _cell(cells, column))]
-
-
-def _header_position(rows: list[Row]) -> int:
-    """The most header-like of the rows that could start a table: wider than all above them, or after a gap."""
-    widths = [1 + sum(map(bool, cells[1:])) for _, cells in rows]  # pandas leaves the first name empty.
-    usual_width = median(widths)
-    likeness = {}
-    for position, (number, cells) in enumerate(rows[:_MOST_ROWS_ABOVE]):
-        votes = header_votes(rows[position:])
-        if votes < 0 and widths[position] >= usual_width:
-            break
-        if position == 0 or (
-            all(map(_is_name, cells))
-            and (widths[position] > max(widths[:position]) or number > rows[position - 1][0] + 1)
-        ):
-            likeness[position] = votes, widths[position], -len(cells[0].split())
-    return max(likeness, key=likeness.__getitem__, default=0)
-
-
-def _is_comment(row: Row) -> bool:
-    first, *others = row[1]
-    return first.startswith("# ") and not any(cell.lower() in _USUAL_NAMES for cell in others)
-
-
-def _vote(cell: str, column: list[str]) -> int:
-    if cell.lower() in _USUAL_NAMES:
-        return 2
-    if not column:
-        return 0
-    if _are_numbers(column):
-        return -1 if _is_number(cell) else 2
-    if not _is_name(cell) or (cell.endswith("?") and sum(value.endswith("?") for value in column) > 0.15 * len(column)):
-        return -2
-    if median(len(value.split()) for value in column) > _MOST_WORDS_IN_A_NAME:
-        return 1
-    return -_recurs(cell, column)
-
-
-def _recurs(cell: str, column: list[str]) -> bool:
-    """Whether a cell, or several of its words, are common below it. Joined files repeat their header, but rarely."""
-    words = set(cell.lower().split())
-    alike = sum(value == cell or len(words.intersection(value.lower().split())) > 1 for value in column)
-    return alike > max(1, 0.1 * len(column))
-
-
-def _could_be_value(cell: str, column: list[str]) -> bool:
-    """Whether a cell is long for a name, or as long as the values below it."""
-    words = len(cell.split())
-    return words > 2 or not column or words >= median(len(value.split()) for value in column)
-
-
-def _is_name(cell: str) -> bool:
-    # The columns of a survey are named by its questions.
-    return (len(cell.split()) <= _MOST_WORDS_IN_A_NAME and len(cell) <= 60) or cell.endswith(("?", ":"))
-
-
-def _is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def _are_numbers(column: list[str]) -> bool:
-    return sum(map(_is_number, column)) > 0.8 * len(column)
+def _found_header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], list[Row]]:
+    if not (sample := list(islice(rows, header.SAMPLE_ROWS))):
+        return [], []
+    start = header.table_start(sample)
+    first, *body = table = sample[start:]
+    if header.votes(table) < 0:
+        reading.found.header_row = 0
+        return [], sample
+    reading.found.header_row = first.number
+    if start:
+        reading.warn(
+            f"Line {first.number} was taken for the header, and the text above it ({_shown(sample[0])}) was skipped. "
+            "To choose another row, use --header-row."
+        )
+    elif body and header.could_be_data(table):
+        reading.warn(
+            f"Line {first.number} ({_shown(first)}) was taken for the header. If it is a document, use --header-row 0."
+        )
+    if len(first.cells) > 1 and len(body) > 1 and _starts_with_units(body):
+        reading.warn(f"Line {body[0].number} ({_shown(body[0])}) was taken for units, and skipped.")
+        del body[0]
+    return first.cells, body
 
 
 def _starts_with_units(rows: list[Row]) -> bool:
-    return bool(rows) and all(_are_numbers(column) and not _is_number(cell) for cell, column in _first_cells(rows))
+    cells = header.first_cells(rows)
+    return all(header.shared_shape(column) == "0" and not header.is_number(cell) for cell, column in cells)
+
+
+def _without_total(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
+    for row, following in pairwise(chain(rows, [None])):
+        if row and following is None and _is_total(row.cells):
+            reading.warn(f"Line {row.number} ({_shown(row)}) was taken for a total, and skipped.")
+        elif row:
+            yield row
 
 
 def _is_total(cells: list[str]) -> bool:
     label, *sums = filter(None, cells)
-    return label.lower().rstrip(":") in ("total", "sum", "grand total") and bool(sums) and all(map(_is_number, sums))
+    is_named_so = label.lower().rstrip(":") in ("total", "sum", "grand total")
+    return is_named_so and bool(sums) and all(map(header.is_number, sums))
 
 
-def _column_names(header: list[str], body: list[Row]) -> dict[int, str]:
-    """A name of its own for each column that has a header or a value."""
-    used = [column for column, name in enumerate(header) if name or any(_cell(cells, column) for _, cells in body)]
-    names: dict[int, str] = {}
-    taken: set[str] = set()
+def _columns(names: list[str], rows: list[Row]) -> dict[int, str]:
+    """A name of its own for each column that has a name or a value."""
+    used = sorted({at for cells in (names, *(row.cells for row in rows)) for at, cell in enumerate(cells) if cell})
+    columns: dict[str, int] = {}
     for place, column in enumerate(used, 1):
-        name = header[column] or ("text" if len(used) == 1 else f"column{place}")
-        while name in taken:
-            name = f"{name}_{place}"
-        names[column] = name
-        taken.add(name)
-    return names
+        name = "".join(names[column : column + 1]) or ("text" if len(used) == 1 else f"column{place}")
+        columns[unused_name(name, columns, place)] = column
+    return {column: name for name, column in columns.items()}
 
 
-def _cell(cells: list[str], column: int) -> str:
-    return cells[column] if column < len(cells) else ""
+def _shown(row: Row) -> str:
+    return f"{', '.join(filter(None, row.cells)):.60}"

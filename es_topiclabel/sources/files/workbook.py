@@ -4,33 +4,46 @@ import datetime
 import io
 import warnings
 import zipfile
-from collections.abc import Callable
 
 from es_topiclabel.errors import InputError
 from es_topiclabel.sources.files import table
+from es_topiclabel.sources.files.contents import Numbered, Reading
+from es_topiclabel.sources.files.header import Row
 
-_MOST_ROWS_OF_NOTES = 5
 
-
-def records(data: bytes, max_bytes: int, warn: Callable[[str], None]) -> list[dict[str, str]] | None:
-    """The records on the sheet that holds the most text."""
+def records(data: bytes, reading: Reading) -> Numbered:
+    """The records on the sheet that was asked for, or else on the one that holds the most text."""
     try:
-        _check_archive(data, max_bytes)
+        _check_archive(data, reading.max_bytes)
         sheets = _sheets(data)
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file.
         raise InputError(f"the workbook is damaged ({error}).") from None
-    chosen = max(sheets, key=lambda title: sum(len(cell) for _, cells in sheets[title] for cell in cells), default=None)
-    if chosen is None:
-        return None
-    if others := [title for title, rows in sheets.items() if title != chosen and len(rows) > _MOST_ROWS_OF_NOTES]:
-        warn(f"Read the sheet {chosen!r}, which has the most text, and not {', '.join(map(repr, others))}.")
-    width = max((len(cells) for _, cells in sheets[chosen]), default=0)
-    if width * len(sheets[chosen]) > max_bytes // 8:
-        raise InputError(f"the sheet {chosen!r} is too large, at {len(sheets[chosen])} rows of {width} columns.")
-    rows = [(number, cells + [""] * (width - len(cells))) for number, cells in sheets[chosen]]
-    return table.records(rows, warn) or None
+    if not sheets:
+        return ()
+    title = _fullest(sheets, reading) if reading.layout.sheet is None else _named(list(sheets), reading.layout.sheet)
+    reading.found.sheets, reading.found.sheet = list(sheets), title
+    width = max((len(row.cells) for row in sheets[title]), default=0)
+    if width * len(sheets[title]) > reading.max_bytes // 8:
+        raise InputError(f"the sheet {title!r} is too large, at {len(sheets[title])} rows of {width} columns.")
+    return table.records(
+        (row._replace(cells=row.cells + [""] * (width - len(row.cells))) for row in sheets[title]), reading
+    )
+
+
+def _fullest(sheets: dict[str, list[Row]], reading: Reading) -> str:
+    chosen = max(sheets, key=lambda title: sum(len(cell) for row in sheets[title] for cell in row.cells))
+    if others := ", ".join(repr(title) for title, rows in sheets.items() if title != chosen and rows):
+        reading.warn(f"Read the sheet {chosen!r}, which has the most text, and not {others}. To choose, use --sheet.")
+    return chosen
+
+
+def _named(titles: list[str], name: str) -> str:
+    numbered = {str(number): title for number, title in enumerate(titles, 1)}
+    if title := (numbered | {title.strip().lower(): title for title in titles}).get(name.strip().lower()):
+        return title
+    raise InputError(f"it has no sheet {name!r}. Choose from: {', '.join(titles)}.")
 
 
 def _check_archive(data: bytes, max_bytes: int) -> None:
@@ -41,7 +54,7 @@ def _check_archive(data: bytes, max_bytes: int) -> None:
             raise InputError(f"it unpacks to more than the limit of {max_bytes / 2**20:g} MB.")
 
 
-def _sheets(data: bytes) -> dict[str, list[table.Row]]:
+def _sheets(data: bytes) -> dict[str, list[Row]]:
     """The filled rows of each visible sheet."""
     import openpyxl
 
@@ -51,7 +64,7 @@ def _sheets(data: bytes) -> dict[str, list[table.Row]]:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # Some programs record a wrong size.
                 rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                sheets[sheet.title] = [(number, cells) for number, row in rows if any(cells := list(map(_text, row)))]
+                sheets[sheet.title] = [Row(at, at, cells) for at, row in rows if any(cells := list(map(_text, row)))]
     return sheets
 
 
