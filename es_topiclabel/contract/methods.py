@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, Ints
@@ -11,7 +11,9 @@ from es_topiclabel.contract.request import Request
 from es_topiclabel.options import Model
 from es_topiclabel.result import Label, Measures
 
-Paradigm = Literal["data-centric", "description-aware", "description-centric", "external", "keyword", "structure-based"]
+Paradigm = Literal[
+    "data-centric", "description-aware", "description-centric", "external", "generative", "keyword", "structure-based"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,8 @@ class Labeler(Method):
 
     kind = "labeler"
     paradigm: ClassVar[Paradigm]
+    waits: ClassVar[bool] = False
+    """Whether it mostly waits for a service. The host then names the families of a tree in threads."""
 
     @abstractmethod
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
@@ -89,3 +93,11 @@ class Embedder(Method):
     def embed_corpus(self, corpus: Corpus) -> Floats | None:
         """One row for each document, or `None` if this embedder has nothing to say about the corpus."""
         return self.embed(corpus.texts)
+
+    def for_language(self, language: str) -> Self:
+        """The embedder to use on a list in this language, such as this one with a multilingual model."""
+        return self
+
+    def understands(self, language: str) -> bool:
+        """Whether its vectors reflect what words of this language mean. If not, the words alone group and name."""
+        return True

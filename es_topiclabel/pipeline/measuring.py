@@ -1,7 +1,7 @@
 """Attaches the standard measures, and those of the chosen plugins, to a labeled tree."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.contract.methods import Group, Measure
@@ -24,6 +24,7 @@ class Measured:
     labels: dict[str, tuple[Label, ...]]
     clusters: dict[str, Measures]
     overall: dict[str, Measures]
+    confidences: dict[str, float | None] = field(default_factory=dict)
 
 
 def numbered(groups: Sequence[Group], prefix: str = "") -> Iterator[tuple[str, Group]]:
@@ -64,7 +65,7 @@ def compare_labelers(corpus: Corpus, found: Found, request: RunningRequest) -> d
         named = found.groups if labeler == found.labeler else try_labeler(corpus, found.groups, labeler, request)
         if named is not None:
             measured = measure_groups(corpus, named, request)
-            labelings[labeler] = Labeling(measured.labels, measured.overall)
+            labelings[labeler] = Labeling(measured.labels, measured.overall, measured.confidences)
     return labelings
 
 

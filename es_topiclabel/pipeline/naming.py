@@ -1,6 +1,7 @@
 """Labels for a tree of groups, level by level."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from es_topiclabel.analysis.corpus import Corpus
@@ -13,6 +14,7 @@ from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
 
 DEFAULT_LABELER = "auto"
+FAMILIES_AT_ONCE = 8
 LABELER_TIME_SHARE = 0.7
 """Of the time that is left; the rest is kept for the default labels and the measures."""
 
@@ -46,8 +48,7 @@ def name_groups(
     if are_children:
         labelings = _without_repeats(corpus, labelings)
 
-    named = []
-    for group, labels in zip(groups, labelings, strict=True):
+    def with_family_named(group: Group, labels: list[Label]) -> Group:
         children = group.children
         if children:
             # The parent's name becomes part of the query, so no child can merely repeat it.
@@ -55,10 +56,12 @@ def name_groups(
             own = corpus.subset(group.rows, [parent] if parent else [])
             children = name_groups(own, inside(group, len(corpus)), labeler, request.under(parent), are_children=True)
             children = renumbered(children, group.rows)
-        named.append(
-            Group(group.rows, labels[: request.options.labels_per_cluster], group.strengths, group.score, children)
-        )
-    return named
+        return Group(group.rows, labels[: request.options.labels_per_cluster], group.strengths, group.score, children)
+
+    if labeler and any(group.children for group in groups) and request.labeler(labeler).waits:
+        with ThreadPoolExecutor(FAMILIES_AT_ONCE) as threads:
+            return list(threads.map(with_family_named, groups, labelings))
+    return list(map(with_family_named, groups, labelings))
 
 
 def only_named(groups: Sequence[Group]) -> list[Group]:

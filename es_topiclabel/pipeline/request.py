@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import Any, Self, TypeVar
 
+from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE
 from es_topiclabel.arrays import Floats
 from es_topiclabel.contract.methods import Clusterer, Embedder, Labeler, Method
 from es_topiclabel.contract.request import Request
@@ -25,7 +27,9 @@ class Progress:
     """Each sentence with its code."""
     is_partial: bool = False
     usage: Counter[str] = field(default_factory=Counter)
-    embedders: dict[str, Embedder] = field(default_factory=dict)
+    language: str = DEFAULT_LANGUAGE
+    """That of the whole list, once it is analysed. It chooses the embedder's model."""
+    lock: Lock = field(default_factory=Lock)
 
 
 @dataclass
@@ -50,12 +54,9 @@ class RunningRequest(Request):
 
     @property
     def embedder(self) -> Embedder | None:
-        name, embedders = self.options.embedder, self.progress.embedders
-        if self.options.vector_field or name == NO_EMBEDDER:
+        if self.options.vector_field or self.options.embedder == NO_EMBEDDER:
             return None
-        if name not in embedders:
-            embedders[name] = self.method(Embedder, name)
-        return embedders[name]
+        return self.method(Embedder, self.options.embedder).for_language(self.progress.language)
 
     def embed(self, texts: Sequence[str]) -> Floats | None:
         embedder = self.embedder
@@ -71,7 +72,8 @@ class RunningRequest(Request):
         self.progress.warnings.setdefault(message, code)
 
     def add_usage(self, name: str, amount: int) -> None:
-        self.progress.usage[name] += amount
+        with self.progress.lock:
+            self.progress.usage[name] += amount
 
     def waiting(self) -> AbstractContextManager[object]:
         return self.deadline.waiting()

@@ -5,6 +5,7 @@ from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.wordnet import WordNet
 from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, sum_rows, tally, top, unit_rows
+from es_topiclabel.atomic import replacing
 from es_topiclabel.contract.hooks import Register, hookimpl
 from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Measure
 from es_topiclabel.contract.ranking import best_labels
@@ -41,6 +42,7 @@ __all__ = [
     "best_labels",
     "field_values",
     "hookimpl",
+    "replacing",
     "sum_rows",
     "tally",
     "top",

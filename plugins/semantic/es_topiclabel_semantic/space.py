@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, Request, Sparse, sum_rows
-from es_topiclabel_semantic.minilm import ENGLISH_MODEL, MiniLm
-from es_topiclabel_semantic.static import StaticEmbedder, static_vectors
+from es_topiclabel_semantic.static import StaticEmbedder
 
 # The share of meaning in the likeness of two documents; the rest is the words that they share.
 STATIC_SHARE = 0.45
@@ -21,11 +20,11 @@ class Space:
         self.corpus = corpus
         embedder, is_english = request.embedder, corpus.language == "en"
         is_static = isinstance(embedder, StaticEmbedder)
-        if not is_english and (is_static or (isinstance(embedder, MiniLm) and embedder.model == ENGLISH_MODEL)):
+        if embedder and not embedder.understands(corpus.language):
             # English vectors help some other languages a little and mislead in others; the words alone do neither.
             self.vectors = None
         else:
-            self.vectors = static_vectors(corpus).documents if is_static else corpus.vectors
+            self.vectors = corpus.vectors
         self.is_stored = self.vectors is not None and embedder is None
         self.has_model = self.vectors is not None and embedder is not None and not is_static
         self.knows_words = embedder is not None and is_english
