@@ -1,11 +1,12 @@
 """A result's JSON form as rows: for DataFrames, sheets and notebooks."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import chain, count
 from typing import NamedTuple
 
-from es_topiclabel.json_types import JsonView
+from es_topiclabel.json_types import Json, JsonView
 
 
 class Assignment(NamedTuple):
@@ -40,6 +41,38 @@ def assignments(result: JsonView) -> list[Assignment]:
     return sorted(rows, key=lambda row: row.position)
 
 
+def with_topics(
+    records: Sequence[JsonView],
+    result: JsonView,
+    row_numbers: Sequence[int] | None = None,
+    taken: Iterable[str] = (),
+) -> list[Json]:
+    """The user's own table, one row a record, with its `row` number, `topic`, `confidence` and `further_topics`.
+
+    The result's positions are places in `records`. An added column is renamed if a record, or `taken`, has its name.
+    """
+    rows = list(map(_own_columns, records))
+    used = {name.lower() for name in set(taken).union(*rows)}
+    row_number, *names = (unused_name(name, used) for name in ("row", "topic", "confidence", "further_topics"))
+    confidences = {cluster["id"]: cluster.get("confidence") for *_, cluster in lineages(result["clusters"])}
+    topics = defaultdict(list)
+    for assignment in sorted(assignments(result), key=lambda assignment: -(assignment.strength or 0)):
+        topics[assignment.position].append(assignment)
+    for position, row in enumerate(rows):
+        main, *further = topics[position] or [Assignment(position, None)]
+        if row_numbers is not None:
+            row[row_number] = row_numbers[position]
+        row.update(zip(names, (main.label, confidences.get(main.cluster), [one.label for one in further]), strict=True))
+    return rows
+
+
+def _own_columns(record: JsonView) -> Json:
+    """A hit's columns are its identity and its source."""
+    if not isinstance(source := record.get("_source"), Mapping):
+        return dict(record)
+    return {**{key: record[key] for key in ("_index", "_id") if key in record}, **record.get("fields", {}), **source}
+
+
 def unused_name(name: str, taken: Container[str], number: int = 2) -> str:
     """`name`, or if a column has it already, `name_2` or the next such name that is free."""
     numbered = (f"{name}_{suffix}" for suffix in count(number))
@@ -52,11 +85,10 @@ def as_html(result: JsonView) -> str:
         name: {cluster["id"]: cluster["label"] or "" for cluster in labeling["clusters"]}
         for name, labeling in result.get("compare", {}).items()
     }
-    rows = [_html_row("th", "Topic", "Hits", "Relevance", "Also", *compared)]
+    rows = [_html_row("th", "Topic", "Hits", "Confidence", "Also", *compared)]
     for *ancestors, cluster in lineages(result["clusters"]):
         first, *others = cluster["labels"]
-        relevance = first["measures"].get("relevance")
-        figures = cluster["size"], "" if relevance is None else f"{relevance:.2f}"
+        figures = cluster["size"], "" if cluster.get("confidence") is None else f"{cluster['confidence']:.2f}"
         names = (
             ", ".join(label["text"] for label in others),
             *(by_id.get(cluster["id"], "") for by_id in compared.values()),

@@ -5,38 +5,45 @@ from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel import limits
+from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
+from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import progress
-from es_topiclabel.sources.files import Record, read_records
+from es_topiclabel.errors import InputError
+from es_topiclabel.sources.files import File, Layout, read_file
 from es_topiclabel.topic_labeler import TopicLabeler
 
-SEARCH_OPTIONS = ("window", "count_all")
 
-
+@layout_flags
 @output_flags
 @option_flags(without=SEARCH_OPTIONS)
 def cluster(
     context: typer.Context,
     file: Annotated[
-        str, typer.Argument(help="JSON, JSON Lines, a saved search response, CSV, TSV, xlsx, lines or a folder.")
+        str, typer.Argument(help="CSV, xlsx, JSON, Parquet, references, a saved search, lines or a folder.")
     ] = "-",
     *,
     options: dict[str, Any],
     output: Output,
+    layout: Layout,
 ) -> None:
     """Find the topics in a file, or in standard input."""
     topics: TopicLabeler = context.obj
     topics.planner.plan(options)  # A mistake is reported before a large file is read.
     output.check_targets(file)
-    documents = read_with_progress(file)
+    read = read_with_progress(file, layout)
+    if len(documents := read.records) > limits.MAX_DOCUMENTS:
+        too_many = f"{len(documents):,} documents, and the limit is {limits.MAX_DOCUMENTS:,}"
+        raise InputError(f"Too many documents: {file} has {too_many}. 'es-topiclabel discover' takes any number.")
     with progress(f"Clustering {len(documents):,} documents"):
         result = topics.cluster(documents, **options)
-    output.write(Answer(result.to_dict(), documents, len(documents), title=Path(file).name.strip("-") or "Topics"))
+    title = Path(file).name.strip("-") or "Topics"
+    output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers))
 
 
-def read_with_progress(file: str) -> list[Record]:
+def read_with_progress(file: str, layout: Layout) -> File:
     if file == "-" and typer.get_binary_stream("stdin").isatty():
         raise typer.BadParameter("Name a file, or pipe documents in.")
     with progress("Reading"):
-        return read_records(file)
+        return read_file(file, layout)

@@ -7,17 +7,18 @@ from urllib.parse import urlencode
 
 import typer
 
-from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.option_flags import ENGINE_OPTIONS, option_flags
 from es_topiclabel.cli.output import Output, output_flags
 from es_topiclabel.cli.search import search_file
 from es_topiclabel.console.terminal import show
 from es_topiclabel.errors import OptionError
 from es_topiclabel.options import OperatorOnly, Options
 from es_topiclabel.sources import sample
+from es_topiclabel.sources.files import Layout
 
 
 @output_flags
-@option_flags(without=("count_all",))
+@option_flags(without=ENGINE_OPTIONS)
 def demo(
     context: typer.Context,
     words: Annotated[
@@ -36,7 +37,7 @@ def demo(
         _serve_workbench(port, query, options)
         return
     output.check_targets()
-    answer = search_file(context.obj, str(sample.PATH), query, options)
+    answer = search_file(context.obj, str(sample.PATH), Layout(), query, options)
     if not answer.hits:
         raise OptionError(f"The sample has nothing on {query!r}. Try: {', '.join(sample.QUERIES)}.")
     output.write(answer)

@@ -15,6 +15,11 @@ from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Options
 from es_topiclabel.sources.files import read_text
 
+SEARCH_OPTIONS = ("window", "count_all", "selected", "topic_aggs")
+"""The options that mean nothing without a search."""
+ENGINE_OPTIONS = SEARCH_OPTIONS[1:]
+"""Those of them that also need an engine."""
+
 
 def option_flags(without: Collection[str] = ()) -> Callable[[Command], Command]:
     """Give a command the options as flags. It receives those that the user set as its argument `options`."""
@@ -37,7 +42,8 @@ def _flags(name: str, field: FieldInfo) -> Iterator[inspect.Parameter]:
         yield _flag(name, bool, help)
     else:
         default = "" if field.default is None else f" Default: {field.default}."
-        yield _flag(name, kinds[0] | None, help + default)
+        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        yield _flag(name, kinds[0] | None, help + (f" One of: {', '.join(choices)}." if choices else "") + default)
 
 
 def _kinds(field: FieldInfo) -> list[Any]:

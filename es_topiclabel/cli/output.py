@@ -1,11 +1,9 @@
 """Where a result goes: the terminal, JSON, a sheet or a page."""
 
-import csv
 import inspect
-import io
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,11 +14,11 @@ from es_topiclabel.cli import tree
 from es_topiclabel.console.flag_groups import Command, replace_with_flags
 from es_topiclabel.console.terminal import print_json, show, warn
 from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.sources.files import write_records, write_rows, writer_for
 from es_topiclabel.sources.records import as_records
 
 # A search survives these as warnings, but at the command line there is nothing else to show.
 _MISTAKES = ("unknown_field", "no_text", "clustering_failed")
-_FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
 
 
 @dataclass(frozen=True)
@@ -31,9 +29,13 @@ class Answer:
     hits: Sequence[Mapping[str, Any]]
     total: int
     title: str
+    row_numbers: Sequence[int] | None = None
+    """Each hit's row in the user's file."""
+    records: Sequence[Mapping[str, Any]] | None = None
+    """Each hit as that file has it, where the two differ."""
 
     def texts(self) -> list[dict[str, str]]:
-        """For each hit, the text of each clustered field. No other field leaves through an export."""
+        """For each hit, the text of each clustered field."""
         fields = self.result["fields"]
         return [{field: " · ".join(map(str, hit.values(field))) for field in fields} for hit in as_records(self.hits)]
 
@@ -47,17 +49,26 @@ class Output:
     as_json: Annotated[bool, _flag("--json", "Print the result as JSON.")] = False
     examples: Annotated[int, _flag("--examples", "Show so many hits under each topic.", min=0, metavar="N")] = 0
     html: Annotated[Path | None, _flag("--html", "Also write one self-contained page.", metavar="FILE")] = None
-    sheet: Annotated[Path | None, _flag("--csv", "Also write each hit with its topics.", metavar="FILE")] = None
+    sheet: Annotated[Path | None, _flag("--csv", "Also write a row for each hit in each topic.", metavar="FILE")] = None
+    table: Annotated[
+        Path | None,
+        _flag("--table", "Also write your own table with topics, as .csv, .xlsx or .jsonl.", metavar="FILE"),
+    ] = None
 
     @property
     def needs_hits(self) -> bool:
-        return bool(self.examples or self.html or self.sheet)
+        return bool(self.examples or self.html or self.sheet or self.table)
 
     def check_targets(self, *inputs: str) -> None:
-        if self.html and self.sheet and self.html.resolve() == self.sheet.resolve():
-            raise OptionError(f"--html and --csv both name {self.html}. Choose another name for one.")
-        for target in filter(None, (self.html, self.sheet)):
+        named = (("--html", self.html), ("--csv", self.sheet), ("--table", self.table))
+        targets = {flag: target for flag, target in named if target}
+        for one, other in combinations(targets, 2):
+            if targets[one].resolve() == targets[other].resolve():
+                raise OptionError(f"{one} and {other} both name {targets[one]}. Choose another name for one.")
+        for target in targets.values():
             check_target(target, inputs)
+        if self.table:
+            writer_for(self.table)
 
     def write(self, answer: Answer) -> None:
         for warning, code in zip(answer.result["warnings"], answer.result["warning_codes"], strict=True):
@@ -68,6 +79,8 @@ class Output:
             _write_page(self.html, answer, texts)
         if self.sheet:
             _write_sheet(self.sheet, answer, texts)
+        if self.table:
+            _write_table(self.table, answer)
         if self.as_json:
             print_json(answer.result)
             return
@@ -99,12 +112,15 @@ def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None
 
 
 def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:
-    rows: list[Sequence[object]] = [(*tables.Assignment._fields, *answer.result["fields"])]
-    rows += [(*row, *texts[row.position].values()) for row in tables.assignments(answer.result)]
-    # Without the byte-order mark Excel does not read UTF-8.
-    with atomic.replacing(path) as raw, io.TextIOWrapper(raw, "utf-8-sig", "replace", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_never_a_formula, row) for row in rows)
+    columns = list(tables.Assignment._fields)
+    for field in answer.result["fields"]:
+        columns.append(tables.unused_name(field, columns))
+    rows = [(*row, *texts[row.position].values()) for row in tables.assignments(answer.result)]
+    with atomic.replacing(path) as file:
+        write_rows(file, [columns, *rows])
 
 
-def _never_a_formula(cell: object) -> object:
-    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+def _write_table(path: Path, answer: Answer) -> None:
+    write_records(path, tables.with_topics(answer.records or answer.hits, answer.result, answer.row_numbers))
+    if answer.total > len(answer.hits):
+        warn(f"{path} has the top {len(answer.hits):,} of {answer.total:,} hits. For more, raise --window.")

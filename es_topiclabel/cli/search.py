@@ -8,20 +8,22 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.cli.cluster import read_with_progress
-from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.option_flags import ENGINE_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
 from es_topiclabel.console.engine_flags import Connect, engine_flags
+from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import progress
 from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.search.plan import take_options
 from es_topiclabel.sources.embedded import EmbeddedIndex
-from es_topiclabel.sources.files import read_text
+from es_topiclabel.sources.files import Layout, read_text
 from es_topiclabel.topic_labeler import TopicLabeler
 
 _URL = re.compile(r"\w+://|[\w.-]+:\d+(/|$)")
 
 
 @engine_flags
+@layout_flags
 @output_flags
 @option_flags()
 def search(
@@ -37,6 +39,7 @@ def search(
     *,
     options: dict[str, Any],
     output: Output,
+    layout: Layout,
     connect: Connect,
 ) -> None:
     """Search Elasticsearch, OpenSearch or a file, and find the topics in the top hits."""
@@ -47,11 +50,15 @@ def search(
         raise OptionError("Give words to search for or --body, not both.")
     query = " ".join(words) if words else options.get("query", "")
     if not _URL.match(source) or Path(source).exists():
-        if index or body or options.get("count_all"):
-            raise OptionError(f"--index, --body and --count-all need an engine, and {source!r} is no URL.")
-        output.write(search_file(topics, source, query, options))
+        if index or body or options.keys() & ENGINE_OPTIONS:
+            flags = ", ".join(f"--{name.replace('_', '-')}" for name in ENGINE_OPTIONS)
+            raise OptionError(f"--index, --body, {flags} need an engine, and {source!r} is no URL.")
+        output.write(search_file(topics, source, layout, query, options))
         return
+    if layout != Layout():
+        raise OptionError(f"--sheet and --header-row need a file, and {source!r} is a URL.")
     request: dict[str, Any] = _given_request(body) if body else {"query": _match(query, options.get("fields"))}
+    request.setdefault("track_total_hits", True)
     request, in_body = take_options(request)
     options = in_body | options if isinstance(in_body, dict) else options
     request["size"] = topics.planner.plan(options).options.window if output.needs_hits else 0
@@ -61,16 +68,18 @@ def search(
     output.write(Answer(reply["ext"]["topiclabel"], reply["hits"]["hits"], total, title=query or index or "Topics"))
 
 
-def search_file(topics: TopicLabeler, file: str, query: str, options: dict[str, Any]) -> Answer:
-    records = read_with_progress(file)
+def search_file(topics: TopicLabeler, file: str, layout: Layout, query: str, options: dict[str, Any]) -> Answer:
+    read = read_with_progress(file, layout)
     with progress("Searching"):
-        hits = EmbeddedIndex(records).search(query, topics.planner.plan(options).options.window)["hits"]
+        index = EmbeddedIndex(read.records)
+        hits = index.search(query, topics.planner.plan(options).options.window)["hits"]
         result = topics.cluster(hits["hits"], **{"query": query, **options})
-    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], title=query or Path(file).name)
+    places = list(index.matches(query))[: len(hits["hits"])]
+    records, rows = [read.records[at] for at in places], [read.row_numbers[at] for at in places]
+    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], query or Path(file).name, rows, records)
 
 
 def _match(query: str, fields: list[str] | None) -> dict[str, Any]:
-    """The workbench sends the same query."""
     if not query:
         return {"match_all": {}}
     searched = {"fields": fields} if fields else {}

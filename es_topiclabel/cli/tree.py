@@ -13,6 +13,7 @@ from es_topiclabel.tables import lineages
 Row = list[Text]
 
 _EXAMPLE_WIDTH = 90
+_DOUBTFUL = 0.5
 _FAMILIES = {"phrases": "Label measures", "terms": "Term measures"}
 _ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
 
@@ -53,7 +54,7 @@ def _summary(result: JsonView, total: int) -> Text:
 
 def _heading(result: JsonView) -> Row:
     first = result["clusters"][0]
-    titles = ["Topic", "Hits", *["All matches"] * ("count" in first), *["Relevance"] * bool(result["measures"])]
+    titles = ["Topic", "Hits", *["All matches"] * ("count" in first), *["Confidence"] * _has_confidence(result)]
     return [Text(printable(title), "dim") for title in (*titles, *(result.get("compare") or ["Also"]))]
 
 
@@ -66,8 +67,8 @@ def _row(result: JsonView, lineage: tuple[JsonView, ...]) -> Row:
     row = [name, Text(str(cluster["size"]), "cyan")]
     if "count" in result["clusters"][0]:
         row.append(Text("" if cluster.get("count") is None else f"{cluster['count']:,}", "cyan"))
-    if result["measures"]:
-        row.append(Text(_relevance(first), "green"))
+    if _has_confidence(result):
+        row.append(_confidence(cluster))
     row += [_compared_label(labeling, cluster["id"]) for labeling in result.get("compare", {}).values()]
     also = "" if result.get("compare") else ", ".join(label["text"] for label in others)
     return [*row, Text(printable(f"{also} {_origin(first)}"), "dim")]
@@ -80,22 +81,30 @@ def _guides(lineage: tuple[JsonView, ...], ends: tuple[str, str] = ("├─ ", "
 
 
 def _compared_label(labeling: JsonView, cluster_id: str) -> Text:
-    labels: list[JsonView] = next(
-        (cluster["labels"] for cluster in labeling["clusters"] if cluster["id"] == cluster_id), []
+    cluster = next((cluster for cluster in labeling["clusters"] if cluster["id"] == cluster_id), None)
+    return (
+        Text.assemble(printable(cluster["label"]), " ", _confidence(cluster))
+        if cluster and cluster["label"]
+        else Text("-")
     )
-    return Text.assemble(printable(labels[0]["text"]), " ", (_relevance(labels[0]), "green")) if labels else Text("-")
 
 
-def _relevance(label: JsonView) -> str:
-    return _figure(label["measures"]["relevance"], 1) if "relevance" in label["measures"] else ""
+def _has_confidence(result: JsonView) -> bool:
+    return any(cluster.get("confidence") is not None for cluster in result["clusters"])
+
+
+def _confidence(cluster: JsonView) -> Text:
+    if (confidence := cluster.get("confidence")) is None:
+        return Text()
+    return Text(_figure(confidence), "green" if confidence >= _DOUBTFUL else "yellow")
 
 
 def _origin(label: JsonView) -> str:
     origin = label.get("origin") or {}
     if not (path := origin.get("path")):
         return ""
-    confidence = f", confidence {origin['confidence']:.2f}" if origin.get("confidence") is not None else ""
-    return f"[taxonomy: {path if isinstance(path, str) else ' > '.join(path)}{confidence}]"
+    match = f", match {origin['confidence']:.2f}" if origin.get("confidence") is not None else ""
+    return f"[taxonomy: {path if isinstance(path, str) else ' > '.join(path)}{match}]"
 
 
 def _examples(lineage: tuple[JsonView, ...], texts: Sequence[Mapping[str, str]], count: int) -> Iterator[Text]:
@@ -144,8 +153,8 @@ def _aligned(rows: list[Row], right: set[int]) -> Iterator[Text]:
         yield line
 
 
-def _figure(value: float | None, digits: int = 2) -> str:
-    return "-" if value is None else f"{value:.{digits}f}"
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"
 
 
 def _count(number: int, noun: str) -> str:

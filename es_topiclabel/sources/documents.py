@@ -9,7 +9,7 @@ from es_topiclabel import limits
 from es_topiclabel.errors import Warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.fields import prose_fields, resolve_field
-from es_topiclabel.sources.records import Record
+from es_topiclabel.sources.records import Record, as_text
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ def read_documents(records: Sequence[Record], options: Options, warn: Warn) -> D
         asked = options.boosts().items()
         boosts = {field: boost for path, boost in asked for field in resolve_field(records, path, warn)}
     else:
-        boosts = dict.fromkeys(prose_fields(records, {options.group_by, options.language_field}), 1.0)
+        boosts = dict.fromkeys(
+            prose_fields(records, {options.group_by, options.language_field, *options.ignore_values_of}), 1.0
+        )
         if records and not boosts:
             warn("No field with text was found. Name one with the option 'fields'.", "no_text")
     columns = _within_limits([_column(records, field) for field in boosts], warn)
@@ -44,7 +46,7 @@ def _column(records: Sequence[Record], field: str) -> list[str]:
 
 
 def _text(record: Record, field: str) -> str:
-    return "\n".join(map(str, record.values(field)))
+    return "\n".join(map(as_text, record.values(field)))
 
 
 def _within_limits(columns: list[list[str]], warn: Warn) -> list[list[str]]:

@@ -6,7 +6,10 @@ import threading
 import time
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
+
+from es_topiclabel.sources.records import is_vector
 
 INDEX = "file"
 
@@ -37,18 +40,22 @@ class EmbeddedIndex:
         `"big cat"` asks for a phrase, `jag*` for a prefix and `-car` for an absence. Nothing else is syntax.
         """
         started = time.perf_counter()
-        wanted, unwanted = _terms(query)
-        scores = self._scores(" AND ".join(wanted)) if wanted else dict.fromkeys(range(len(self._hits)), 1.0)
-        excluded = self._scores(" OR ".join(unwanted)) if unwanted else {}
-        ranked = [position for position in scores if position not in excluded]
+        scores = self.matches(query)
         return {
             "took": round(1000 * (time.perf_counter() - started)),
             "timed_out": False,
             "hits": {
-                "total": {"value": len(ranked), "relation": "eq"},
-                "hits": [self._hits[position] | {"_score": scores[position]} for position in ranked[:size]],
+                "total": {"value": len(scores), "relation": "eq"},
+                "hits": [self._hits[position] | {"_score": scores[position]} for position in islice(scores, size)],
             },
         }
+
+    def matches(self, query: str) -> dict[int, float]:
+        """The place of each record that matches, with its score, best first."""
+        wanted, unwanted = _terms(query)
+        scores = self._scores(" AND ".join(wanted)) if wanted else dict.fromkeys(range(len(self._hits)), 1.0)
+        excluded = self._scores(" OR ".join(unwanted)) if unwanted else {}
+        return {position: score for position, score in scores.items() if position not in excluded}
 
     def _scores(self, expression: str) -> dict[int, float]:
         with self._lock:
@@ -71,7 +78,7 @@ def _strings(hit: Mapping[str, Any]) -> Iterator[str]:
                 yield text
             case dict(values):
                 pending.extend(values.values())
-            case list(values):
+            case list(values) if not is_vector(values):
                 pending.extend(values)
 
 

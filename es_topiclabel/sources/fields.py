@@ -1,34 +1,36 @@
 """Which fields hold the text: the ones asked for, or the prose found."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
-from fnmatch import fnmatchcase
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from es_topiclabel.errors import Warn, unknown
-from es_topiclabel.sources.records import Record
+from es_topiclabel.sources.prose import Field, choose_prose
+from es_topiclabel.sources.records import Record, matches
 
-PROSE_WORDS = 2.5
-"""Words in a mean value from which a field is prose; names, tags and dates stay below."""
-HEADINGS = frozenset({"title", "name", "headline", "subject", "heading", "text"})
-
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|(?<![^\s>(\"'])[^\W\d_][^\s<@=/]++(?![@=/])")
+_MOST_FIELDS = 100
+"""A pattern with more matches is read as one field, since each field costs a pass through all records."""
+_MOST_NAMED_KEYS = 10
+_RARE = 0.25
 _IDENTIFIER = re.compile(r"(^|[._])(id|index|url|uri|link|path|date|email)$", re.IGNORECASE)
 
 
 def prose_fields(records: Sequence[Record], skipped: Collection[str | None]) -> list[str]:
     """The fields that read like text, or failing that, all that hold words."""
-    words: Counter[str] = Counter()
-    values: Counter[str] = Counter()
+    texts: defaultdict[str, list[str]] = defaultdict(list)
     for record in records:
         for path, value in record.paths():
-            if isinstance(value, str) and value:
-                words[path] += len(_WORD.findall(value, 0, 60))
-                values[path] += 1
-    taken = {path for path in values for pattern in skipped if pattern and _matches(path, pattern)}
-    paths = sorted(path for path in values if path not in taken and not _IDENTIFIER.search(path))
-    prose = [path for path in paths if words[path] >= PROSE_WORDS * values[path] or path.lower() in HEADINGS]
-    return prose or [path for path in paths if words[path]]
+            if isinstance(value, str):
+                texts[path].append(value)
+    patterns = list(filter(None, skipped))
+    fields = [
+        Field(path, values)
+        for path, values in sorted(_without_varying_keys(texts, len(records)).items())
+        if any(values) and not _IDENTIFIER.search(path) and not any(matches(path, pattern) for pattern in patterns)
+    ]
+    chosen = [field.path for field in choose_prose(fields)]
+    wildcards = [path for path in chosen if "*" in path.split(".")]
+    return [path for path in chosen if not any(path != wildcard and matches(path, wildcard) for wildcard in wildcards)]
 
 
 def resolve_field(records: Sequence[Record], path: str, warn: Warn) -> list[str]:
@@ -36,11 +38,28 @@ def resolve_field(records: Sequence[Record], path: str, warn: Warn) -> list[str]
     if not records or ("*" not in path and any(record.values(path) for record in records)):
         return [path]
     present = {found for record in records for found, _ in record.paths()}
-    if matches := sorted(found for found in present if _matches(found, path)):
-        return matches
+    if found := sorted(each for each in present if matches(each, path)):
+        return found if len(found) <= _MOST_FIELDS else [path]
     warn(unknown("field", path, present), "unknown_field")
     return []
 
 
-def _matches(path: str, pattern: str) -> bool:
-    return fnmatchcase(path.lower(), pattern.lower().replace("[", "[[]"))
+def _without_varying_keys(texts: Mapping[str, list[str]], records: int) -> Mapping[str, list[str]]:
+    """Keys that are data, like the user in `comments.u123`, become `*`: they are many, and each is rare."""
+    for depth in range(max((path.count(".") + 1 for path in texts), default=0)):
+        steps = {path: path.split(".", depth + 1) for path in texts if path.count(".") >= depth}
+        uses: Counter[tuple[str, ...]] = Counter()
+        for path, parts in steps.items():
+            key = tuple(parts[: depth + 1])
+            uses[key] = max(uses[key], len(texts[path]))
+        rare = {key for key, count in uses.items() if count <= max(1, _RARE * records)}
+        siblings = Counter(key[:-1] for key in rare)
+        # At the top, rare keys are more likely the optional fields of a wide mapping.
+        most = _MOST_NAMED_KEYS if depth else max(_MOST_FIELDS, records // 10)
+        merged: defaultdict[str, list[str]] = defaultdict(list)
+        for path, values in texts.items():
+            parts = steps.get(path, [])
+            varies = tuple(parts[: depth + 1]) in rare and siblings[tuple(parts[:depth])] > most
+            merged[".".join([*parts[:depth], "*", *parts[depth + 1 :]]) if varies else path] += values
+        texts = merged
+    return texts

@@ -1,8 +1,10 @@
 """Strings, dicts and engine hits, seen alike: an identity, and values found by path."""
 
+import inspect
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Any
 
@@ -33,19 +35,26 @@ class Record:
     routing: str | None = None
 
     def values(self, path: str) -> list[Any]:
-        """The scalars at a dotted path. A hit is searched in `_source`, then `fields`, then `highlight`."""
+        """The scalars at a dotted path. A hit is searched in `_source`, then `fields`, then `highlight`.
+
+        A path with a `*` stands for the texts of all that match it.
+        """
         if type(value := self.source.get(path)) is str:
             return [value]
         sections = self.sections()
         if self.is_hit and path.partition(".")[0] in self.content:
             sections.append(self.content)
         for section in sections:
-            if found := list(_follow(section, path)):
+            found: list[Any] = []
+            _follow(section, path, found)
+            if not found and "*" in path:
+                found = [leaf for at, leaf in _leaves(section, "") if isinstance(leaf, str) and matches(at, path)]
+            if found:
                 return found
         return []
 
     def paths(self) -> Iterator[tuple[str, Any]]:
-        """Every scalar with its path; `None` too, since it shows that the field exists."""
+        """Every scalar with its path; `None` too, since it shows that the field exists. A vector counts as one."""
         for section in self.sections():
             yield from _leaves(section, "")
 
@@ -56,9 +65,11 @@ class Record:
 
 
 def as_records(documents: Iterable[Any]) -> list[Record]:
-    """Records from strings, dicts, engine hits, a whole search response or a DataFrame."""
+    """Records from strings, dicts, engine hits, a search response, a DataFrame, or what has these as `to_dict()`."""
     if hasattr(documents, "columns") and hasattr(documents, "to_dict"):
         documents = documents.rename(columns=str).to_dict("records")  # type: ignore[attr-defined]
+    elif hasattr(documents, "to_dict") and not hasattr(documents, "dtype"):  # A pandas Series is a list of texts.
+        documents = _from_object(documents)
     documents = getattr(documents, "body", documents)
     if isinstance(documents, Mapping) and isinstance(documents.get("hits"), Mapping):
         documents = documents["hits"].get("hits", [])
@@ -70,6 +81,17 @@ def as_records(documents: Iterable[Any]) -> list[Record]:
     return [_as_record(document, position) for position, document in enumerate(given)]
 
 
+def matches(path: str, pattern: str) -> bool:
+    return fnmatchcase(path.lower(), pattern.lower().replace("[", "[[]"))
+
+
+def as_text(value: object) -> str:
+    try:
+        return str(value)
+    except ValueError:  # Python refuses to spell such a number, since that takes quadratic time.
+        raise InputError("A document holds a number of thousands of digits. Give it as a string.") from None
+
+
 def is_vector(value: object) -> bool:
     """Whether `value` is a long list of numbers. Only its ends are looked at, since walking vectors is slow."""
     if isinstance(value, np.ndarray):
@@ -79,14 +101,24 @@ def is_vector(value: object) -> bool:
     return isinstance(value[0], _NUMBER) and isinstance(value[-1], _NUMBER) and not _is_missing(value[0])
 
 
+def _from_object(documents: Any) -> Any:
+    # The `to_dict()` of a DSL's `Search` is its request. Its hits are in the response.
+    if hasattr(documents, "execute"):
+        if inspect.iscoroutinefunction(documents.execute):
+            raise InputError("This search is asynchronous: give the response of 'await search.execute()'.")
+        documents = documents.execute()
+    plain = documents.to_dict()
+    return (
+        documents if isinstance(plain, Mapping) and "hits" not in plain and isinstance(documents, Iterable) else plain
+    )
+
+
 def _as_record(document: object, position: int) -> Record:
     if type(document) is not dict:
         if isinstance(document, str) or _is_missing(document):
             document = {STRING_FIELD: document}
         elif not isinstance(document, Mapping):
-            raise InputError(
-                f"Document {position} is of type {type(document).__name__}; give a string, a dict or a hit."
-            )
+            document = _as_mapping(document, position)
     identity = None
     for key in ID_KEYS:
         if key in document:
@@ -98,12 +130,22 @@ def _as_record(document: object, position: int) -> Record:
     return Record(document, document, identity)
 
 
+def _as_mapping(document: Any, position: int) -> Mapping[str, Any]:
+    if not hasattr(document, "to_dict") or not isinstance(plain := document.to_dict(), Mapping):
+        raise InputError(f"Document {position} is of type {type(document).__name__}; give a string, a dict or a hit.")
+    # A DSL's hit keeps its identity apart from its source.
+    meta = getattr(document, "meta", None)
+    if hasattr(meta, "to_dict") and "id" in (identity := meta.to_dict()):  # type: ignore[union-attr]
+        return {f"_{key}": identity[key] for key in ("index", "id", "routing") if key in identity} | {"_source": plain}
+    return plain
+
+
 def _has_sections(document: Mapping[str, Any]) -> bool:
     return any(isinstance(document.get(name), Mapping) for name in HIT_SECTIONS)
 
 
 def _text(value: object) -> str | None:
-    return value if type(value) is str else None if _is_missing(value) else str(value)
+    return value if type(value) is str else None if _is_missing(value) else as_text(value)
 
 
 def _is_missing(value: object) -> bool:
@@ -111,23 +153,29 @@ def _is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value)) or type(value).__name__ in _PANDAS_BLANKS
 
 
-def _follow(value: Any, path: str) -> Iterator[Any]:
-    """A key may hold dots itself, and a list may stand at any step."""
+def _follow(value: Any, path: str, found: list[Any]) -> None:
+    """Add the scalars at `path` to `found`. A key may hold dots itself, and a list may stand at any step."""
     if not path:
-        yield from (leaf for _, leaf in _leaves(value, "") if leaf is not None)
+        for _, leaf in _leaves(value, ""):
+            if is_vector(leaf):
+                found += leaf.tolist() if isinstance(leaf, np.ndarray) else leaf
+            elif leaf is not None:
+                found.append(leaf)
+    elif is_vector(value):
+        return
     elif isinstance(value, list | tuple | np.ndarray):
         for element in value:
-            yield from _follow(element, path)
+            _follow(element, path, found)
     elif isinstance(value, Mapping):
         key = ""
         for step in path.split("."):
             key = f"{key}.{step}" if key else step
             if key in value:
-                yield from _follow(value[key], path[len(key) + 1 :])
+                _follow(value[key], path[len(key) + 1 :], found)
 
 
 def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, str):
+    if isinstance(value, str) or is_vector(value):
         yield path, value
     elif isinstance(value, Mapping):
         for key, inner in value.items():

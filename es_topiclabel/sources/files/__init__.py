@@ -3,15 +3,20 @@
 from es_topiclabel.sources.files.contents import File, Layout, Record
 from es_topiclabel.sources.files.reader import parse_file, parse_records, read_file, read_records, stream_records
 from es_topiclabel.sources.files.streams import read_text
+from es_topiclabel.sources.files.writer import as_csv, write_records, write_rows, writer_for
 
 __all__ = [
     "File",
     "Layout",
     "Record",
+    "as_csv",
     "parse_file",
     "parse_records",
     "read_file",
     "read_records",
     "read_text",
     "stream_records",
+    "write_records",
+    "write_rows",
+    "writer_for",
 ]

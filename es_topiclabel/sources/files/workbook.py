@@ -2,13 +2,21 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
+from collections.abc import Iterable, Sequence
+from typing import Any, BinaryIO
 
 from es_topiclabel.errors import InputError
 from es_topiclabel.sources.files import table
 from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.header import Row
+
+_MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_DIGITS = 15
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9]", re.ASCII)
 
 
 def records(data: bytes, reading: Reading) -> Numbered:
@@ -30,6 +38,39 @@ def records(data: bytes, reading: Reading) -> Numbered:
     return table.records(
         (row._replace(cells=row.cells + [""] * (width - len(row.cells))) for row in sheets[title]), reading
     )
+
+
+def write(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
+    """Write one sheet in which no cell is a formula."""
+    import openpyxl
+
+    def cell(value: object) -> Any:
+        written = openpyxl.cell.WriteOnlyCell(sheet, value := _storable(value))
+        if isinstance(value, str):
+            written.data_type = "s"
+        return written
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Topics")
+    sheet.freeze_panes = "A2"
+    try:
+        for number, row in enumerate(rows, 1):
+            if number > _MOST_ROWS or any(isinstance(value, str) and len(value) > _MOST_CHARACTERS for value in row):
+                limits = f"{_MOST_ROWS:,} rows, and {_MOST_CHARACTERS:,} characters in a cell"
+                raise InputError(f"Row {number:,} does not fit: a workbook holds {limits}. Write CSV instead.")
+            sheet.append(list(map(cell, row)))
+    finally:
+        sheet.close()
+    book.save(file)
+
+
+def _storable(value: object) -> object:
+    """Tables are read as text. A number becomes one again, unless that would change it, as with `007` or `1.50`."""
+    if value is None or isinstance(value, bool | float):
+        return value
+    if len(text := str(value)) <= _MOST_DIGITS and _PLAIN_NUMBER.fullmatch(text):
+        return float(text)
+    return _NOT_IN_XML.sub(" ", text) or None
 
 
 def _fullest(sheets: dict[str, list[Row]], reading: Reading) -> str:
