@@ -157,13 +157,8 @@ def _follow(value: Any, path: str, found: list[Any]) -> None:
     """Add the scalars at `path` to `found`. A key may hold dots itself, and a list may stand at any step."""
     if not path:
         for _, leaf in _leaves(value, ""):
-            if is_vector(leaf):
-                found += leaf.tolist() if isinstance(leaf, np.ndarray) else leaf
-            elif leaf is not None:
-                found.append(leaf)
-    elif is_vector(value):
-        return
-    elif isinstance(value, list | tuple | np.ndarray):
+            found += _scalars(leaf)
+    elif isinstance(value, list | tuple | np.ndarray) and not is_vector(value):
         for element in value:
             _follow(element, path, found)
     elif isinstance(value, Mapping):
@@ -172,6 +167,12 @@ def _follow(value: Any, path: str, found: list[Any]) -> None:
             key = f"{key}.{step}" if key else step
             if key in value:
                 _follow(value[key], path[len(key) + 1 :], found)
+
+
+def _scalars(leaf: Any) -> Iterable[Any]:
+    if is_vector(leaf):
+        return leaf.tolist() if isinstance(leaf, np.ndarray) else leaf  # type: ignore[no-any-return]
+    return () if leaf is None else (leaf,)
 
 
 def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:

@@ -71,8 +71,8 @@ def test_the_tree_shows_each_level_with_its_measures(cli):
     tree = cli("demo", "--depth", "2").out
     assert any(cluster["clusters"] for cluster in result["clusters"])
     for cluster in result["clusters"]:
-        relevance = cluster["labels"][0]["measures"]["relevance"]
-        assert re.search(rf"^{re.escape(cluster['label'])} +{cluster['size']} +{relevance:.1f}", tree, re.MULTILINE)
+        confidence = "" if cluster["confidence"] is None else f"{cluster['confidence']:.2f}"
+        assert re.search(rf"^{re.escape(cluster['label'])} +{cluster['size']} +{confidence}", tree, re.MULTILINE)
         for child in cluster["clusters"]:
             assert f"─ {child['label']} " in tree
     assert re.search(rf"ndcg +{result['measures']['phrases']['ndcg']:.2f}", tree)
@@ -82,14 +82,14 @@ def test_compared_labelers_stand_side_by_side(cli, write):
     arguments = "cluster", write(DOCUMENTS), "--compare", "wcc"
     result, tree = cli(*arguments, "--json").json(), cli(*arguments).out
     assert re.search(
-        rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']} \d", tree
+        rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']}\s", tree
     )
     assert re.search(r"Label measures +auto +wcc", tree)
 
 
 def test_no_measures_and_examples(cli, write):
     tree = cli("cluster", write(DOCUMENTS), "--no-measures", "--examples", 2).out
-    assert "Relevance" not in tree
+    assert "Label measures" not in tree
     assert tree.count("Crossing open water in a sea kayak") == 2
 
 
