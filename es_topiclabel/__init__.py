@@ -6,6 +6,7 @@ from es_topiclabel.errors import EngineError, InputError, OptionError, PluginErr
 from es_topiclabel.options import Options
 from es_topiclabel.result import Cluster, Label, Labeling, Member, Result
 from es_topiclabel.topic_labeler import TopicLabeler
+from es_topiclabel.topic_set import Topic, TopicSet
 
 __version__ = _version("es-topiclabel")
 
@@ -20,7 +21,9 @@ __all__ = [
     "Options",
     "PluginError",
     "Result",
+    "Topic",
     "TopicLabelError",
     "TopicLabeler",
+    "TopicSet",
     "__version__",
 ]

@@ -1,13 +1,29 @@
 """The one model of a request's options, behind Python keywords, JSON, CLI flags and the reference page."""
 
 import os
+import reprlib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
 from es_topiclabel import limits
-from es_topiclabel.errors import OptionError, unknown
+from es_topiclabel.errors import InputError, OptionError, unknown
+from es_topiclabel.topic_set import OTHER_KEY, TopicSet
+
+_brief = reprlib.Repr()
+_brief.maxstring, _brief.maxlevel = 80, 3
 
 
 class OperatorOnly:
@@ -26,7 +42,7 @@ class Model(BaseModel):
         """Validate `values`, or raise `OptionError`. `None` asks for the default."""
         for key in values:
             if key not in cls.model_fields:
-                raise OptionError(unknown(kind, key, cls.model_fields))
+                raise OptionError(unknown(kind, str(key)[:100], cls.model_fields))
         try:
             return cls.model_validate({key: value for key, value in values.items() if value is not None})
         except ValidationError as error:
@@ -34,7 +50,7 @@ class Model(BaseModel):
             reason = problem["msg"].removeprefix("Value error, ").replace("tuple", "list").rstrip(".")
             if not problem["loc"]:
                 raise OptionError(f"{reason}.") from None
-            given = f"{problem['input']!r:.80}"
+            given = _brief.repr(problem["input"])[:80]
             raise OptionError(f"Invalid {kind} {problem['loc'][0]!r}: {reason} (got {given}).") from None
 
 
@@ -60,10 +76,26 @@ def _path_text(value: object) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def _topic_set(value: Any) -> TopicSet | None:
+    try:
+        if isinstance(value, str | os.PathLike):
+            return TopicSet.load(value)
+        return value if isinstance(value, TopicSet | None) else TopicSet.from_dict(value)
+    except InputError as error:
+        raise OptionError(f"Invalid option 'topics'. {error}") from None
+
+
 Names = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
 Entry = Annotated[str, Field(max_length=1_000)]
 Entries = Annotated[tuple[Entry, ...], Field(max_length=limits.MAX_DICTIONARY_ENTRIES)]
 LocalPath = Annotated[str | None, BeforeValidator(_path_text), OperatorOnly]
+Topics = Annotated[
+    str | TopicSet | None,
+    PlainValidator(_topic_set),
+    PlainSerializer(lambda topics: topics.to_dict() if topics else None),
+    WithJsonSchema({"anyOf": [{"type": "object"}, {"type": "string"}, {"type": "null"}]}),
+    OperatorOnly,
+]
 
 NO_EMBEDDER = "none"
 PHRASE_MEASURES = ("comprehensibility", "coverage", "discrimination", "minimal_overlap", "uniqueness", "non_redundancy")
@@ -90,11 +122,11 @@ class Options(Model):
     """Take the groups from this field and only label them."""
     max_clusters: int | None = Field(None, ge=1, le=limits.MAX_CLUSTERS)
     """The most clusters on one level. Default: as many as the algorithm finds."""
-    min_cluster_size: int = Field(2, ge=1)
+    min_cluster_size: int = Field(2, ge=1, le=10**9)
     """The fewest documents in a cluster. With `group_by` it applies only if you set it."""
     labels_per_cluster: int = Field(3, ge=1, le=100)
     """How many ranked labels a cluster gets at most."""
-    depth: int = Field(1, ge=1, le=5)
+    depth: int = Field(1, ge=1, le=limits.MAX_DEPTH)
     """Levels of clusters; above 1 gives sub-clusters."""
     assign_all: bool = False
     """Put each leftover document into the nearest cluster."""
@@ -120,18 +152,28 @@ class Options(Model):
     """Use the vectors stored in this field, and no embedder."""
     taxonomy: LocalPath = None
     """A built taxonomy to take names from: a path, or over HTTP a name that the operator configured."""
+    keep_topics: bool = False
+    """Add `topic_set` to the result, to pass as `topics` later."""
+    topics: Topics = None
+    """Assign to this topic set, and find no new topics: a set, its dict or a path. Over HTTP, the dict or a name."""
     measures: bool | tuple[str, ...] = True
     """Attach the quality measures. A list names measure plugins to add to the standard ones."""
     weights: dict[str, Annotated[float, Field(ge=0, le=1000)]] = Field(default_factory=dict)
     """Weights of the six phrase measures in `relevance`; 1 where not given."""
-    ideal_label_words: float = Field(3, ge=1)
+    ideal_label_words: float = Field(3, ge=1, le=1_000)
     """The label length that `comprehensibility` rates highest."""
-    label_words_spread: float = Field(2, ge=0.1)
+    label_words_spread: float = Field(2, ge=0.1, le=1_000_000)
     """How many words from the ideal length `comprehensibility` tolerates."""
     window: int = Field(100, ge=1, le=limits.MAX_WINDOW)
     """Searches only: how many top hits are clustered."""
     count_all: bool = False
-    """Searches only: have the engine count each topic's phrase over all matches."""
+    """Searches only: have the engine count each topic over all matches, and give its `query`."""
+    selected: Names = Field((), max_length=limits.MAX_CLUSTERS)
+    """Searches only: keys of `topics`, or `_other`. The page is filtered to any of them, and the counts are not."""
+    topic_aggs: dict[str, Any] = Field(default_factory=dict, max_length=100)
+    """Searches only: aggregations to run inside each topic, over all matches."""
+    topics_by_relevance: bool = False
+    """Searches only: take the topics from the most relevant hits, whatever the search's `sort`."""
     timeout_ms: int | None = Field(None, ge=1, le=86_400_000)
     """A time budget. Past it the result is marked partial."""
     params: dict[str, Any] = Field(default_factory=dict)
@@ -142,15 +184,47 @@ class Options(Model):
     def _weigh_known_measures(cls, weights: dict[str, float]) -> dict[str, float]:
         for name in weights:
             if name not in PHRASE_MEASURES:
-                raise ValueError(unknown("measure", name, PHRASE_MEASURES))
+                raise ValueError(unknown("measure", name[:100], PHRASE_MEASURES))
         if not any(weights.get(name, 1) for name in PHRASE_MEASURES):
             raise ValueError("at least one weight must be above 0")
         return weights
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_topic_set(cls, values: Any) -> Any:
+        """Documents are read as those were that the set was made from."""
+        if not isinstance(values, Mapping) or not (topic_set := _topic_set(values.get("topics"))):
+            return values
+        settled = {"topics": topic_set, "language": topic_set.language, "language_field": None, "group_by": None}
+        if vectors := topic_set.vectors:
+            settled["vector_field"] = vectors.field and (values.get("vector_field") or vectors.field)
+            settled["embedder"] = vectors.embedder or NO_EMBEDDER
+        return {**values, **settled, "fields": values.get("fields") or topic_set.fields}
+
+    @model_validator(mode="after")
+    def _check_selected(self) -> Self:
+        if self.selected and not self.topic_set:
+            raise ValueError("'selected' needs 'topics': the 'topic_set' that 'keep_topics' returned with the keys")
+        keys = {OTHER_KEY, *(topic.key for topic in self.topic_set.topics)} if self.topic_set else set()
+        for key in self.selected:
+            if key not in keys:
+                raise ValueError(unknown("selected topic", key[:100], keys))
+        return self
 
     @model_validator(mode="after")
     def _check_boosts(self) -> Self:
         self.boosts()
         return self
+
+    @property
+    def topic_set(self) -> TopicSet | None:
+        """The option `topics`, read."""
+        return self.topics if isinstance(self.topics, TopicSet) else None
+
+    @property
+    def is_facet(self) -> bool:
+        """Whether the engine is to run the topics as queries."""
+        return bool(self.count_all or self.selected or self.topic_aggs)
 
     def boosts(self) -> dict[str, float]:
         """Each path of `fields` with its boost."""
@@ -161,5 +235,7 @@ def _path_and_boost(field: str) -> tuple[str, float]:
     path, caret, number = field.partition("^")
     boost = float(number) if number.replace(".", "", 1).isdecimal() else 0.0 if caret else 1.0
     if not path or not 0 < boost <= 1000:
-        raise ValueError(f"Invalid field {field!r}: write a path, or a path with a boost up to 1000, as in 'title^2'")
+        raise ValueError(
+            f"Invalid field {field!r:.100}: write a path, or a path with a boost up to 1000, as in 'title^2'"
+        )
     return path, boost

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 from es_topiclabel import tables
 from es_topiclabel.errors import InputError
 from es_topiclabel.json_types import JsonView
+from es_topiclabel.topic_set import TopicSet
 
 if TYPE_CHECKING:
     import pandas
@@ -65,6 +66,14 @@ class Cluster:
     """With `group_by`, the value that these documents share."""
     confidence: float | None = None
     """From 0 to 1: the chance that a reader finds the label a sound name, and true of the documents."""
+    key: str | None = None
+    """Names the topic in a topic set and in `selected`. It stays the same for as long as the set is used."""
+    count: int | None = None
+    """With `count_all`, how many of all matches `query` selects."""
+    query: Mapping[str, Any] | None = None
+    """With `count_all`, Query DSL that selects the topic among all matches."""
+    aggregations: Mapping[str, Any] | None = None
+    """The engine's answers to `topic_aggs`."""
 
     @classmethod
     def from_dict(cls, cluster: JsonView) -> Self:
@@ -91,12 +100,13 @@ class Cluster:
     def to_dict(self) -> dict[str, Any]:
         return {
             "id": self.id,
+            "key": self.key,
             "label": self.label,
             "size": self.size,
             "score": self.score,
             "confidence": self.confidence,
-            **({} if self.summary is None else {"summary": self.summary}),
-            **({} if self.group is None else {"group": self.group}),
+            **_given(summary=self.summary, group=self.group),
+            **_given(count=self.count, query=self.query, aggregations=self.aggregations),
             "labels": [label.to_dict() for label in self.labels],
             "measures": dict(self.measures),
             "documents": [member.to_dict() for member in self.documents],
@@ -152,6 +162,10 @@ class Result:
     warnings: tuple[str, ...] = ()
     warning_codes: tuple[str, ...] = ()
     """For each warning, a code that programs can match."""
+    other: Mapping[str, Any] | None = None
+    """With `count_all`, the `key`, `count` and `query` of the matches in no topic."""
+    topic_set: TopicSet | None = None
+    """With `keep_topics`, the topics in a form that the option `topics` takes."""
 
     @classmethod
     def from_dict(cls, result: JsonView) -> Self:
@@ -163,6 +177,7 @@ class Result:
                 clusters=tuple(map(Cluster.from_dict, result["clusters"])),
                 unassigned=tuple(Member(**member) for member in result["unassigned"]),
                 compare={name: Labeling.from_dict(one) for name, one in result.get("compare", {}).items()},
+                topic_set=TopicSet.from_dict(result["topic_set"]) if result.get("topic_set") else None,
                 **{key: tuple(result.get(key, ())) for key in ("fields", "warnings", "warning_codes")},
             )
         except (AttributeError, KeyError, TypeError) as error:
@@ -186,6 +201,7 @@ class Result:
             "partial": self.partial,
             "warnings": list(self.warnings),
             "warning_codes": list(self.warning_codes),
+            **_given(other=self.other, topic_set=self.topic_set and self.topic_set.to_dict()),
         }
 
     def to_frame(self) -> "pandas.DataFrame":
@@ -196,6 +212,10 @@ class Result:
 
     def _repr_html_(self) -> str:
         return tables.as_html(self.to_dict())
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _built(kind: type[T], given: JsonView, **converted: Any) -> T:

@@ -10,7 +10,7 @@ from es_topiclabel.contract.request import Request
 from es_topiclabel.errors import InputError
 from es_topiclabel.pipeline.vectors import corpus_vectors
 from es_topiclabel.sources.documents import read_documents
-from es_topiclabel.sources.records import Record
+from es_topiclabel.sources.records import STRING_FIELD, Record
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,18 @@ class Analysis:
     positions: Sequence[int]
     """For each row, its place in `records`."""
 
+    @property
+    def records_by_row(self) -> list[Record]:
+        return [self.records[at] for at in self.positions]
+
 
 def analyse_records(records: Sequence[Record], request: Request) -> Analysis:
+    options = request.options
+    if options.topic_set and all(record.content.keys() == {STRING_FIELD} for record in records):
+        # Plain strings have no fields, whatever the set's documents had.
+        options = options.model_copy(update={"fields": (STRING_FIELD,)})
     try:
-        documents = read_documents(records, request.options, request.warn)
+        documents = read_documents(records, options, request.warn)
     except RecursionError:
         raise InputError("A document is nested too deeply, or contains itself.") from None
     corpus = analyse(documents, request.options, request.warn, partial(corpus_vectors, records, request))

@@ -1,7 +1,7 @@
 """The second step of a request: from a corpus to named groups."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from es_topiclabel.pipeline.grouping import form_groups, with_children, with_lef
 from es_topiclabel.pipeline.naming import DEFAULT_LABELER, name_groups, only_named, try_labeler
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
+from es_topiclabel.topic_set import Topic
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,14 @@ class Found:
     labeler: str | None = None
     values: Sequence[str] = ()
     """With `group_by`, the value that each group's documents share."""
+    kept: Mapping[str, Topic] = field(default_factory=dict)
+    """With `topics`, the topic behind each cluster id."""
 
 
 def find_topics(analysis: Analysis, request: RunningRequest) -> Found:
     corpus, options = analysis.corpus, request.options
     if options.group_by:
-        given = groups_by_field([analysis.records[at] for at in analysis.positions], options.group_by, request)
+        given = groups_by_field(analysis.records_by_row, options.group_by, request)
         found = replace(_named(corpus, list(given.values()), request), values=list(given))
     else:
         groups = form_groups(corpus, request)

@@ -1,7 +1,7 @@
 """From rows back to the caller's documents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
@@ -16,6 +16,7 @@ from es_topiclabel.pipeline.measuring import Measured
 from es_topiclabel.result import Cluster, Member
 from es_topiclabel.sources.filters import hit_filter
 from es_topiclabel.sources.records import Record
+from es_topiclabel.topic_set import Topic, new_key
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class Report:
     positions: Ints
     """Of each row."""
     measured: Measured
+    kept: Mapping[str, Topic]
+    """With `topics`, the topic behind each cluster id."""
+    _keys: set[str] = field(default_factory=set)
 
     def clusters(self, groups: Sequence[Group], prefix: str = "") -> tuple[Cluster, ...]:
         if not groups:
@@ -47,9 +51,14 @@ class Report:
         )
 
     def _cluster(self, group: Group, cluster: str, members: tuple[Member, ...], records: list[Record]) -> Cluster:
+        labels, kept = self.measured.labels[cluster], self.kept.get(cluster)
+        key = kept.key if kept else new_key(labels[0].text, self._keys)
+        self._keys.add(key)
         return Cluster(
             id=cluster,
-            labels=self.measured.labels[cluster],
+            key=key,
+            labels=labels,
+            confidence=kept.confidence if kept else None,
             documents=members,
             score=self._cohesion(group) if group.score is None else group.score,
             measures=self.measured.clusters.get(cluster, {}),

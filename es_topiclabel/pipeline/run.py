@@ -12,21 +12,24 @@ from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
 from es_topiclabel.pipeline.finding import Found, find_topics
 from es_topiclabel.pipeline.given import groups_of_labeling
+from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.measuring import compare_labelers, measure_groups
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.report import Report, unassigned
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Result
 from es_topiclabel.sources.records import Record, as_records
+from es_topiclabel.topics.keeping import keep_topics
 
 logger = logging.getLogger("es_topiclabel")
 
 
-def cluster(documents: Iterable[Any], plan: Plan) -> Result:
+def cluster(documents: Iterable[Any], plan: Plan, *, is_search: bool = False) -> Result:
+    """A search's facet always gets a topic set, which remembers the hits."""
     request = plan.start()
     records = as_records(documents)
     try:
-        return request.deadline.run(lambda: _cluster(records, request))
+        return request.deadline.run(lambda: _cluster(records, request, is_search))
     except OutOfTime:
         request.warn(f"Clustering was given up after {plan.options.timeout_ms} ms.", "timeout")
         return _nothing_found(records, request)
@@ -35,7 +38,7 @@ def cluster(documents: Iterable[Any], plan: Plan) -> Result:
 def cluster_or_warn(documents: Sequence[Any], plan: Plan) -> Result:
     """For searches, which a failure to cluster must not cost: every hit is then unassigned, with a warning."""
     try:
-        return cluster(documents, plan)
+        return cluster(documents, plan, is_search=True)
     except Exception as error:
         if not isinstance(error, TopicLabelError):
             logger.exception("Clustering failed")
@@ -47,23 +50,30 @@ def cluster_or_warn(documents: Sequence[Any], plan: Plan) -> Result:
 def measure(documents: Iterable[Any], clusters: Iterable[Any], plan: Plan) -> Result:
     request = replace(plan.start(), deadline=Deadline())
     analysis = analyse_records(as_records(documents), request)
-    return _result(analysis, Found(groups_of_labeling(clusters, analysis.positions)), request)
+    return result_of(analysis, Found(groups_of_labeling(clusters, analysis.positions)), request)
 
 
-def _cluster(records: Sequence[Record], request: RunningRequest) -> Result:
-    analysis = analyse_records(records, request)
-    return _result(analysis, find_topics(analysis, request), request)
+def _cluster(records: Sequence[Record], request: RunningRequest, is_search: bool) -> Result:
+    analysis, topic_set = analyse_records(records, request), request.options.topic_set
+    found = assign_topics(analysis, topic_set, request) if topic_set else find_topics(analysis, request)
+    return result_of(analysis, found, request, is_search=is_search)
 
 
-def _result(analysis: Analysis, found: Found, request: RunningRequest) -> Result:
-    corpus = analysis.corpus
+def result_of(analysis: Analysis, found: Found, request: RunningRequest, *, is_search: bool = False) -> Result:
+    corpus, options = analysis.corpus, request.options
     measured = measure_groups(corpus, found.groups, request)
     compare = compare_labelers(corpus, found, request)
-    clusters = Report(corpus, analysis.records, np.array(analysis.positions), measured).clusters(found.groups)
+    report = Report(corpus, analysis.records, np.array(analysis.positions), measured, found.kept)
+    clusters = report.clusters(found.groups)
     if found.values:
         clusters = tuple(replace(one, group=value) for value, one in zip(found.values, clusters, strict=True))
+    topic_set = None
+    if options.keep_topics or (is_search and options.is_facet and not options.topic_set):
+        hits = analysis.records_by_row if is_search else ()
+        topic_set = options.topic_set or keep_topics(corpus, found.groups, clusters, request, hits)
     return Result(
         clusters=clusters,
+        topic_set=topic_set,
         unassigned=unassigned(analysis.records, clusters),
         measures=measured.overall,
         compare=compare,

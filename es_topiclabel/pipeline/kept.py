@@ -1,0 +1,72 @@
+"""With the option `topics`, the set's topics stand in for found ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from es_topiclabel.contract.methods import Group
+from es_topiclabel.contract.request import Request
+from es_topiclabel.options import Options
+from es_topiclabel.pipeline.analysing import Analysis
+from es_topiclabel.pipeline.finding import Found
+from es_topiclabel.result import Label
+from es_topiclabel.topic_set import Topic, TopicSet
+from es_topiclabel.topics.assigning import Members, assign
+
+STALE_SHARE = 0.4
+FEWEST_TO_JUDGE = 10
+
+Tree = Mapping[str | None, Sequence[Topic]]
+
+
+def assign_topics(analysis: Analysis, topic_set: TopicSet, request: Request) -> Found:
+    corpus = analysis.corpus
+    members = assign(corpus, analysis.records_by_row, topic_set, request)
+    is_left = corpus.has_text.copy()
+    for topic in topic_set.children():
+        is_left[list(members[topic.key])] = False
+    left, total = np.count_nonzero(is_left), np.count_nonzero(corpus.has_text)
+    # A facet's topics were never meant to cover all matches, and it counts the others.
+    if total >= FEWEST_TO_JUDGE and left > STALE_SHARE * total and not request.options.is_facet:
+        advice = "It may be out of date, or made for other documents."
+        request.warn(f"{left:,} of {total:,} documents fit no topic of the set. {advice}", "stale_topics")
+    tree = {
+        parent: [topic for topic in topics if members[topic.key]]
+        for parent, topics in shown_tree(topic_set, request.options).items()
+    }
+    return Found(_groups(tree, None, members, request.options), kept=dict(_numbered(tree, None, "")))
+
+
+def shown_tree(topic_set: TopicSet, options: Options) -> Tree:
+    """The sub-topics of each key, without those that `min_confidence` or a given `depth` hides."""
+    whole, shown = topic_set.tree(), {}
+    level: list[str | None] = [None]
+    for _ in range(options.depth if "depth" in options.model_fields_set else len(whole)):
+        for key in level:
+            shown[key] = [
+                topic
+                for topic in whole.get(key, ())
+                if topic.confidence is None or topic.confidence >= options.min_confidence
+            ]
+        level = [topic.key for key in level for topic in shown[key] if topic.key in whole]
+    return shown
+
+
+def labels_of(topic: Topic, options: Options) -> list[Label]:
+    first = Label(topic.label, origin=topic.origin, summary=topic.summary)
+    return [first, *map(Label, topic.other_labels)][: options.labels_per_cluster]
+
+
+def _groups(tree: Tree, parent: str | None, members: Members, options: Options) -> list[Group]:
+    groups = []
+    for topic in tree.get(parent, ()):
+        rows, strengths = np.array(list(members[topic.key])), np.array(list(members[topic.key].values()))
+        children = _groups(tree, topic.key, members, options)
+        groups.append(Group(rows, labels_of(topic, options), strengths, round(float(strengths.mean()), 3), children))
+    return groups
+
+
+def _numbered(tree: Tree, parent: str | None, prefix: str) -> Iterator[tuple[str, Topic]]:
+    for number, topic in enumerate(tree.get(parent, ()), 1):
+        yield f"{prefix}{number}", topic
+        yield from _numbered(tree, topic.key, f"{prefix}{number}.")

@@ -1,0 +1,153 @@
+"""What a topic set is made of. The fields of these models are the keys of the stored format."""
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from es_topiclabel import limits
+from es_topiclabel.arrays import Floats
+
+LONGEST_ORIGIN = 10_000
+
+
+def packed(vector: Floats) -> str:
+    """A vector's direction as base64 of one signed byte for each dimension."""
+    scaled = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-12)))
+    return base64.b64encode(scaled.astype(np.int8).tobytes()).decode()
+
+
+def unpacked(text: str) -> Floats:
+    """The unit vector that `packed` wrote."""
+    vector = np.frombuffer(base64.b64decode(text, validate=True), np.int8).astype(np.float64)
+    return vector / max(float(np.linalg.norm(vector)), 1.0)
+
+
+def _checked_vector(text: str) -> str:
+    try:
+        dimensions = len(base64.b64decode(text, validate=True))
+    except ValueError:
+        dimensions = 0
+    if not 0 < dimensions <= limits.MAX_DIMENSIONS:
+        raise ValueError(f"expected a vector of up to {limits.MAX_DIMENSIONS:,} bytes in base64")
+    return text
+
+
+def _with_weights(words: Any) -> Any:
+    is_plain_list = isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
+    return dict.fromkeys(words, 1.0) if is_plain_list else words
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it is blank")
+    return text
+
+
+def _short(origin: dict[str, Any]) -> dict[str, Any]:
+    if len(json.dumps(origin, allow_nan=False)) > LONGEST_ORIGIN:
+        raise ValueError(f"it is longer than {LONGEST_ORIGIN:,} characters")
+    return origin
+
+
+def _usable_key(key: str) -> str:
+    if "," in key or key.startswith("_") or key != key.strip():
+        raise ValueError("a key has no comma, no space at either end, and no '_' at its start")
+    return key
+
+
+Name = Annotated[str, Field(max_length=1_000), AfterValidator(_not_blank)]
+Text = Annotated[str, Field(max_length=limits.MAX_DOCUMENT_CHARACTERS)]
+Key = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_usable_key)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Vector = Annotated[str, AfterValidator(_checked_vector)]
+Words = Annotated[
+    dict[Annotated[str, Field(max_length=200)], Share],
+    Field(max_length=limits.MAX_TOPIC_WORDS),
+    BeforeValidator(_with_weights),
+]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+class Hits(Part):
+    """Documents of one index and routing."""
+
+    index: Name | None = None
+    routing: Name | None = None
+    ids: tuple[Annotated[str, Field(min_length=1, max_length=512)], ...] = Field(max_length=limits.MAX_WINDOW)
+
+
+class Category(Part):
+    """The values of a field that put a document into a topic: any of the first list, or all of the second."""
+
+    field: Name
+    any: tuple[Name, ...] = Field((), max_length=1_000)
+    all: tuple[Name, ...] = Field((), max_length=20)
+
+    @model_validator(mode="after")
+    def _has_values(self) -> Self:
+        if bool(self.any) == bool(self.all):
+            raise ValueError("give either 'any' or 'all'")
+        return self
+
+
+class Vectors(Part):
+    """Where the centres of a set's topics lie."""
+
+    embedder: Name | None = None
+    field: Name | None = None
+    """The field of stored vectors, in place of an embedder."""
+    origin: Vector
+    """The direction of what all the documents share. It is taken from each vector before it meets a centre."""
+    origin_length: Share
+    probe: Vector | None = None
+    """The embedder's vector for a fixed sentence, which tells if it is still the same model."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.embedder) == bool(self.field):
+            raise ValueError("give either 'embedder' or 'field'")
+        return self
+
+
+class Topic(Part):
+    """One kept topic. Only `key` and `label` are required."""
+
+    key: Key
+    label: Name
+    parent: Key | None = None
+    merged_into: Key | None = None
+    """The topic that takes this one's documents and sub-topics. This one is then not shown."""
+    other_labels: tuple[Name, ...] = Field((), max_length=100)
+    summary: Text | None = None
+    origin: Annotated[dict[str, JsonValue], AfterValidator(_short)] | None = None
+    """Where the label is from, as its labeler said."""
+    confidence: Share | None = None
+    count: int | None = Field(None, ge=0, lt=2**63)
+    """How many documents it had when it was found."""
+    examples: tuple[Text, ...] = Field((), max_length=20)
+    words: Words = Field(default_factory=dict)
+    """Words and phrases, each with its forms (`kayak, kayaks`), and how surely it shows the topic. At 1 it decides."""
+    category: Category | None = None
+    min_similarity: float = Field(0.3, ge=-2, le=2)
+    """How similar a document must be to belong."""
+    centre: Vector | None = None
+    hits: tuple[Hits, ...] = ()
+    """Hits of the search that the topic was found in, which belong to it whatever their words."""
+    not_hits: tuple[Hits, ...] = ()
+    """Hits of that search which have some of its words, and do not belong."""
+
+    def weighted_forms(self) -> Iterator[tuple[list[str], float]]:
+        """The forms of each word, with its weight. A topic that is nothing but a name has that as its word."""
+        is_bare = not (self.words or self.centre or self.category or self.hits)
+        for word, weight in ({self.label: 1.0} if is_bare else self.words).items():
+            if weight and (forms := [form.strip() for form in word.split(",") if form.strip()]):
+                yield forms, weight

@@ -1,0 +1,155 @@
+"""A topic set: how it is read, written, looked into and edited."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from es_topiclabel import atomic, limits
+from es_topiclabel.errors import InputError, unknown
+from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.topic_set.checks import check_links, check_sizes, check_vectors, shown_parent
+from es_topiclabel.topic_set.keys import new_key
+from es_topiclabel.topic_set.parts import Name, Part, Topic, Vectors
+
+FORMAT = "es-topiclabel topics"
+VERSION = 1
+
+
+class TopicSet(Part):
+    """Kept topics, for the option `topics`. A set never changes: each edit returns a new one."""
+
+    language: Name = "en"
+    fields: tuple[Name, ...] = Field((), max_length=100)
+    """The fields that held the text."""
+    entries: tuple[Topic, ...] = Field(alias="topics", max_length=limits.MAX_TOPICS)
+    """All stored topics, with those that were merged into others."""
+    nested: dict[Name, Name] = Field(default_factory=dict, max_length=100)
+    """The fields that the engine keeps in nested documents, each with its path."""
+    vectors: Vectors | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_sizes(self.entries)
+        check_links(self.entries)
+        check_vectors(self.entries, self.vectors)
+        return self
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a saved set, or raise `InputError`."""
+        try:
+            with Path(path).open("rb") as file:
+                data = file.read(limits.MAX_TOPIC_SET_BYTES + 1)
+            if len(data) > limits.MAX_TOPIC_SET_BYTES:
+                raise InputError(f"A topic set has at most {limits.MAX_TOPIC_SET_BYTES // 10**6} MB.")
+            return cls.from_dict(json.loads(data))
+        except OSError as error:
+            reason = f"{error.strerror}."
+        except (ValueError, RecursionError) as error:
+            reason = f"It is not valid JSON ({error})."
+        except InputError as error:
+            reason = str(error)
+        raise InputError(f"Cannot read the topic set {os.fspath(path)!r:.300}: {reason}")
+
+    @classmethod
+    def from_dict(cls, stored: JsonView) -> Self:
+        """The inverse of `to_dict`. Raises `InputError` for a damaged, oversized or newer set."""
+        if not isinstance(stored, Mapping) or stored.get("format") != FORMAT:
+            raise InputError(f'This is no topic set: it lacks "format": "{FORMAT}".')
+        if type(version := stored.get("version")) is not int or not 0 < version < 10**9:
+            raise InputError("The topic set is damaged: its 'version' must be a whole number from 1.")
+        if version > VERSION:
+            raise InputError(f"The topic set has version {version}, which needs a newer es-topiclabel.")
+        try:
+            return cls.model_validate({key: value for key, value in stored.items() if key not in ("format", "version")})
+        except ValidationError as error:
+            raise InputError(f"The topic set is not valid: {_first_problem(error)}.") from None
+
+    def to_dict(self) -> Json:
+        """The set as plain JSON values."""
+        content = self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        return {"format": FORMAT, "version": VERSION, "language": self.language, **content}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        atomic.write_text(path, json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n")
+
+    @property
+    def topics(self) -> tuple[Topic, ...]:
+        """The topics that results show, of all levels."""
+        return tuple(topic for topic in self.entries if not topic.merged_into)
+
+    def __getitem__(self, key: str) -> Topic:
+        topics = {topic.key: topic for topic in self.topics}
+        if key not in topics:
+            raise InputError(unknown("topic", key, topics))
+        return topics[key]
+
+    def children(self, key: str | None = None) -> list[Topic]:
+        """The sub-topics of a topic, or the top level."""
+        return self.tree().get(key, [])
+
+    def tree(self) -> dict[str | None, list[Topic]]:
+        """The sub-topics of each topic that has some, and the top level under `None`."""
+        by_key = {topic.key: topic for topic in self.entries}
+        tree: dict[str | None, list[Topic]] = {}
+        for topic in self.topics:
+            tree.setdefault(shown_parent(topic, by_key), []).append(topic)
+        return tree
+
+    def rename(self, key: str, label: str) -> Self:
+        """The key stays. The confidence and origin were those of the old name, and go."""
+        return self.annotated({self[key].key: {"label": label, "confidence": None, "origin": None}})
+
+    def merge(self, key: str, *others: str) -> Self:
+        """The first topic takes the documents and the sub-topics of the others."""
+        merged = {self[other].key for other in others} - {self[key].key}
+        parts = [topic.key for topic in self.entries if {topic.key, topic.merged_into} & merged]
+        changes: dict[str, Json] = {part: {"merged_into": key, "parent": None} for part in parts}
+        return self.annotated(changes | {key: {"confidence": None, "count": None}})
+
+    def delete(self, *keys: str) -> Self:
+        """Without these topics and their sub-topics. Their documents go to another topic, if one fits."""
+        gone = set(_with_descendants([self[key] for key in keys], self.tree()))
+        return self._with(topic for topic in self.entries if (topic.merged_into or topic.key) not in gone)
+
+    def add(self, label: str, words: Iterable[str] | Mapping[str, float] = (), *, parent: str | None = None) -> Self:
+        """With one more topic, the last of `topics`, made from a name and some words or phrases."""
+        if not isinstance(words, Mapping):
+            words = dict.fromkeys(map(str.strip, words.split(",")) if isinstance(words, str) else words, 1.0)
+        key = new_key(label, {topic.key for topic in self.entries})
+        topic = {"key": key, "label": label, "parent": parent and self[parent].key, "words": {label: 1.0, **words}}
+        return self._with([*self.entries, topic])
+
+    def annotated(self, changes: Mapping[str, JsonView]) -> Self:
+        """With other values for some topics, by key: `{"sea-kayak": {"summary": "..."}}`."""
+        keys = {topic.key for topic in self.entries}
+        if strange := changes.keys() - keys:
+            raise InputError(unknown("topic", min(strange), keys))
+        return self._with({**dict(one), **changes[one.key]} if one.key in changes else one for one in self.entries)
+
+    def _with(self, entries: Iterable[Topic | JsonView]) -> Self:
+        kept = {name: value for name, value in self if name != "entries"}
+        return self.from_dict({"format": FORMAT, "version": VERSION, **kept, "topics": list(entries)})
+
+    def __repr__(self) -> str:
+        return f"<TopicSet of {len(self.topics)} topics: {', '.join(topic.label for topic in self.topics):.200}>"
+
+    __str__ = __repr__
+
+
+def _with_descendants(topics: Iterable[Topic], tree: Mapping[str | None, list[Topic]]) -> Iterator[str]:
+    for topic in topics:
+        yield topic.key
+        yield from _with_descendants(tree.get(topic.key, ()), tree)
+
+
+def _first_problem(error: ValidationError) -> str:
+    problem: Any = error.errors(include_input=False)[0]
+    reason = "no such key is known" if problem["type"] == "extra_forbidden" else problem["msg"]
+    reason = reason.removeprefix("Value error, ").replace("tuple", "list").replace("Tuple", "List")
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step:.60}" for step in problem["loc"])
+    return f"{place.removeprefix('.')}: {reason}" if place else reason

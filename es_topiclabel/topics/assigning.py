@@ -1,0 +1,123 @@
+"""Puts each document into the topics of a set, whatever other documents come with it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.arrays import Floats, Ints, Mask
+from es_topiclabel.contract.request import Request
+from es_topiclabel.sources.records import Record
+from es_topiclabel.topic_set import Topic, TopicSet
+from es_topiclabel.topic_set.parts import unpacked
+from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity, word_matches
+
+ROWS_AT_ONCE = 1_000
+SAME_MODEL = 0.9
+"""The cosine of two vectors of the probe from which they are taken for one model's."""
+MATCHED_PREFIX = "topiclabel:"
+"""Starts the names of the queries by which an engine says which topics a hit is in. Alone, it marks every such hit."""
+
+Members = dict[str, dict[int, float]]
+"""For each key, the rows of its topic with their strengths."""
+
+
+def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, request: Request) -> Members:
+    """A row goes to the most similar topic of each level, if it is similar enough. `records` has one for each row."""
+    entries, tree = topic_set.entries, topic_set.tree()
+    members: Members = {topic.key: {} for topic in topic_set.topics}
+    if not entries or not len(corpus):
+        return members
+    has, weights = word_matches(corpus, entries, request.options)
+    deciding = (weights >= 1).astype(float)
+    points, centres = _points_and_centres(corpus, topic_set, request) or (None, None)
+    parts, needed = _parts(topic_set), np.array([topic.min_similarity for topic in entries])
+    known = _known_topics(records, topic_set)
+
+    def descend(parent: str | None, rows: Ints, similarities: Floats, fits: Mask, start: int) -> None:
+        topics = tree[parent]
+        best = np.array([similarities[parts[topic.key]].max(axis=0)[rows] for topic in topics])
+        winners = best.argmax(axis=0)
+        for at, topic in enumerate(topics):
+            belongs = (winners == at) & (request.options.assign_all | fits[parts[topic.key]].any(axis=0)[rows])
+            if known:
+                settled = [known.get(row) for row in (rows + start).tolist()]
+                belongs = np.array(
+                    [own if keys is None else topic.key in keys for own, keys in zip(belongs, settled, strict=True)],
+                    bool,
+                )
+            strengths = best[at, belongs].clip(0, 1).round(3)
+            members[topic.key].update(zip((rows[belongs] + start).tolist(), strengths.tolist(), strict=True))
+            if topic.key in tree and belongs.any():
+                descend(topic.key, rows[belongs], similarities, fits, start)
+
+    for start in range(0, len(corpus), ROWS_AT_ONCE):
+        request.check_time()
+        rows = slice(start, start + ROWS_AT_ONCE)
+        cosines = None if points is None or centres is None else centres @ points[rows].T
+        similarities = similarity((has[rows] @ weights).T.toarray(order="C"), cosines)
+        similarities = (similarities + ((has[rows] @ deciding).T.toarray(order="C") > 0)).round(9)
+        descend(None, np.arange(similarities.shape[1]), similarities, similarities >= needed[:, None], start)
+    return members
+
+
+def _parts(topic_set: TopicSet) -> dict[str, list[int]]:
+    """For each topic, the entries that draw documents to it: its own, those merged into it, and its sub-topics'."""
+    parts: dict[str, list[int]] = {topic.key: [] for topic in topic_set.topics}
+    parents = {child.key: key for key, children in topic_set.tree().items() for child in children}
+    for at, entry in enumerate(topic_set.entries):
+        key: str | None = entry.merged_into or entry.key
+        while key is not None:
+            parts[key].append(at)
+            key = parents[key]
+    return parts
+
+
+def _points_and_centres(corpus: Corpus, topic_set: TopicSet, request: Request) -> tuple[Floats, Floats] | None:
+    if (space := topic_set.vectors) is None or (vectors := own_vectors(corpus, request)) is None:
+        return None
+    origin = unpacked(space.origin) * space.origin_length
+    if vectors.shape[1] != len(origin) or not _is_same_model(space.probe, request):
+        advice = "Choose the model that it was made with."
+        request.warn(
+            f"The topic set has vectors of another model, so only its words were used. {advice}", "other_model"
+        )
+        return None
+    return seen_from(origin, vectors), np.array([_centre(topic, origin, request) for topic in topic_set.entries])
+
+
+def _is_same_model(stored: str | None, request: Request) -> bool:
+    if stored is None or (now := request.embed([PROBE])) is None:
+        return True
+    then = unpacked(stored)
+    return len(then) == now.shape[1] and float(now[0] @ then) >= SAME_MODEL
+
+
+def _centre(topic: Topic, origin: Floats, request: Request) -> Floats:
+    """A topic that a person wrote lies where its name and words do."""
+    if topic.centre:
+        return unpacked(topic.centre)
+    vectors = request.embed([" ".join([topic.label, *topic.words])])
+    return np.zeros(len(origin)) if vectors is None else seen_from(origin, vectors)[0]  # type: ignore[no-any-return]
+
+
+def _known_topics(records: Sequence[Record], topic_set: TopicSet) -> dict[int, set[str]]:
+    """The keys of the rows whose topics are settled: by the engine, or by the search that the set was found in."""
+    remembered: dict[tuple[str | None, ...], set[str]] = {}
+    if any(entry.hits for entry in topic_set.entries):
+        for key, parts in _parts(topic_set).items():
+            for place in (place for at in parts for place in topic_set.entries[at].hits):
+                for id in place.ids:
+                    remembered.setdefault((place.index, place.routing, id), set()).add(key)
+    known = {}
+    for row, record in enumerate(records):
+        if not record.is_hit:
+            continue
+        names = record.content.get("matched_queries")
+        if isinstance(names, list | dict) and MATCHED_PREFIX in names:
+            known[row] = {
+                str(name).removeprefix(MATCHED_PREFIX) for name in names if str(name).startswith(MATCHED_PREFIX)
+            }
+        elif keys := remembered.get((record.index, record.routing, record.id)):
+            known[row] = keys
+    return known

@@ -1,0 +1,119 @@
+"""Makes a topic set of the clusters that were found in a corpus."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from es_topiclabel import limits
+from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.arrays import Floats
+from es_topiclabel.contract.methods import Group
+from es_topiclabel.contract.request import Request
+from es_topiclabel.json_types import Json
+from es_topiclabel.result import Cluster
+from es_topiclabel.sources.filters import ids_by_place
+from es_topiclabel.sources.records import Record
+from es_topiclabel.topic_set import Topic, TopicSet, Vectors
+from es_topiclabel.topic_set.parts import LONGEST_ORIGIN, packed, unpacked
+from es_topiclabel.topic_set.whole import FORMAT, VERSION
+from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity, word_matches
+from es_topiclabel.topics.words import telling_words
+
+ORIGIN_SHARE = 0.8
+"""How much of the documents' mean is taken from each vector. With all of it, a set's only topic would have no centre."""
+FITTING_SHARE = 0.45
+"""Of the median member's similarity, what a document needs to belong."""
+LOWEST_SIMILARITY = 0.15
+NEAR_MISS = 0.2
+"""The sum of word weights from which a query might select a hit. It is low, as an engine splits words its own way."""
+
+
+def keep_topics(
+    corpus: Corpus, groups: Sequence[Group], clusters: Sequence[Cluster], request: Request, hits: Sequence[Record] = ()
+) -> TopicSet:
+    """`clusters` report `groups`. With `hits`, one for each row, each topic remembers which of them are its own."""
+    found = list(_walk(groups, clusters, None))
+    stored: Json = {"format": FORMAT, "version": VERSION, "language": corpus.language, "fields": corpus.fields}
+    if not found:
+        return TopicSet.from_dict(stored | {"topics": []})
+    all_groups = [group for group, _, _ in found]
+    all_words = telling_words(corpus, all_groups)
+    drafts = [Topic(key="-", label="-", words=words) for words in all_words]
+    has, weights = word_matches(corpus, drafts, request.options)
+    word_sums = (has @ weights).tocsc()
+    # A search that only counts needs no centres.
+    space, points = _space(corpus, request) if request.options.keep_topics else (None, None)
+
+    topics = []
+    for at, ((group, cluster, parent), words) in enumerate(zip(found, all_words, strict=True)):
+        sums = word_sums[:, [at]].toarray().ravel()
+        topic = _described(cluster, request) | {"parent": parent, "words": words}
+        topic |= _reach(sums[group.rows], None if points is None else points[group.rows])
+        if hits:
+            near = np.setdiff1d((sums >= NEAR_MISS).nonzero()[0], group.rows)
+            topic |= {"hits": _listed(hits, group.rows.tolist()), "not_hits": _listed(hits, near.tolist())}
+        topics.append(topic)
+    if sum(len(place["ids"]) for one in topics for place in one.get("not_hits", ())) > limits.MAX_TOPIC_SET_HITS / 4:
+        topics = [topic | {"not_hits": ()} for topic in topics]
+    return TopicSet.from_dict(stored | {"topics": topics, "vectors": space})
+
+
+def _walk(
+    groups: Sequence[Group], clusters: Sequence[Cluster], parent: str | None
+) -> Iterator[tuple[Group, Cluster, str | None]]:
+    for group, cluster in zip(groups, clusters, strict=True):
+        yield group, cluster, parent
+        yield from _walk(group.children, cluster.clusters, cluster.key)
+
+
+def _described(cluster: Cluster, request: Request) -> Json:
+    origin = dict(cluster.labels[0].origin or {})
+    category = origin.pop("category") if isinstance(origin.get("category"), dict) else None
+    if cluster.group is not None and len(cluster.group) <= 1_000:
+        category = {"field": request.options.group_by, "any": [cluster.group]}
+    return {
+        "key": cluster.key,
+        "label": cluster.label[:1_000],
+        "other_labels": [label.text[:1_000] for label in cluster.labels[1:]],
+        "summary": cluster.summary and cluster.summary[: limits.MAX_DOCUMENT_CHARACTERS],
+        "origin": origin if origin and len(json.dumps(origin)) <= LONGEST_ORIGIN else None,
+        "confidence": cluster.confidence,
+        "count": cluster.size,
+        "category": category,
+    }
+
+
+def _space(corpus: Corpus, request: Request) -> tuple[Vectors | None, Floats | None]:
+    """Where the centres lie, and the rows as points there."""
+    vectors = own_vectors(corpus, request)
+    if vectors is None or not vectors.any() or vectors.shape[1] > limits.MAX_DIMENSIONS:
+        return None, None
+    mean, probe = vectors[vectors.any(axis=1)].mean(axis=0, dtype=np.float64), request.embed([PROBE])
+    space = Vectors(
+        embedder=None if probe is None else request.options.embedder,
+        field=request.options.vector_field,
+        origin=packed(mean),
+        origin_length=round(ORIGIN_SHARE * float(np.linalg.norm(mean)), 3),
+        probe=None if probe is None else packed(probe[0]),
+    )
+    return space, seen_from(unpacked(space.origin) * space.origin_length, vectors)
+
+
+def _reach(word_sums: Floats, points: Floats | None) -> dict[str, Any]:
+    """The centre of these members, and how far from it the topic reaches."""
+    centre = cosines = None
+    if points is not None:
+        total = points.sum(axis=0)
+        # Each member is measured against the others, as a new document will be.
+        products, own = points @ total, np.vecdot(points, points)
+        cosines = (products - own) / np.sqrt(np.maximum(total @ total - 2 * products + own, 1e-9))
+        centre = packed(total)
+    typical = float(np.median(similarity(word_sums, cosines)))
+    return {"centre": centre, "min_similarity": round(max(FITTING_SHARE * typical, LOWEST_SIMILARITY), 2)}
+
+
+def _listed(hits: Sequence[Record], rows: list[int]) -> list[Json]:
+    places = ids_by_place(hits[row] for row in rows) or {}
+    return [{"index": index, "routing": routing, "ids": sorted(ids)} for (index, routing), ids in places.items()]
