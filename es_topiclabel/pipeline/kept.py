@@ -13,7 +13,8 @@ from es_topiclabel.result import Label
 from es_topiclabel.topic_set import Topic, TopicSet
 from es_topiclabel.topics.assigning import Members, assign
 
-STALE_SHARE = 0.4
+STALE_SHARE = 0.25
+"""Of the documents that a set is expected to cover, how many it may miss."""
 FEWEST_TO_JUDGE = 10
 
 Tree = Mapping[str | None, Sequence[Topic]]
@@ -27,7 +28,8 @@ def assign_topics(analysis: Analysis, topic_set: TopicSet, request: Request) -> 
         is_left[list(members[topic.key])] = False
     left, total = np.count_nonzero(is_left), np.count_nonzero(corpus.has_text)
     # A facet's topics were never meant to cover all matches, and it counts the others.
-    if total >= FEWEST_TO_JUDGE and left > STALE_SHARE * total and not request.options.is_facet:
+    is_stale = total - left < (1 - STALE_SHARE) * (1 - topic_set.unassigned_share) * total
+    if is_stale and total >= FEWEST_TO_JUDGE and not request.options.is_facet:
         advice = "It may be out of date, or made for other documents."
         request.warn(f"{left:,} of {total:,} documents fit no topic of the set. {advice}", "stale_topics")
     tree = {

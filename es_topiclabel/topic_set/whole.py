@@ -13,7 +13,7 @@ from es_topiclabel.errors import InputError, unknown
 from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.topic_set.checks import check_links, check_sizes, check_vectors, shown_parent
 from es_topiclabel.topic_set.keys import new_key
-from es_topiclabel.topic_set.parts import Name, Part, Topic, Vectors
+from es_topiclabel.topic_set.parts import Name, Part, Share, Topic, Vectors
 
 FORMAT = "es-topiclabel topics"
 VERSION = 1
@@ -25,6 +25,8 @@ class TopicSet(Part):
     language: Name = "en"
     fields: tuple[Name, ...] = Field((), max_length=100)
     """The fields that held the text."""
+    unassigned_share: Share = 0
+    """Of the documents that the topics were found in. A much larger share of new ones shows a stale set."""
     entries: tuple[Topic, ...] = Field(alias="topics", max_length=limits.MAX_TOPICS)
     """All stored topics, with those that were merged into others."""
     nested: dict[Name, Name] = Field(default_factory=dict, max_length=100)

@@ -22,7 +22,7 @@ from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, simil
 from es_topiclabel.topics.words import telling_words
 
 ORIGIN_SHARE = 0.8
-"""How much of the documents' mean is taken from each vector. With all of it, a set's only topic would have no centre."""
+"""How much of the mean is taken from each vector. With all of it, a set's only topic would have no centre."""
 FITTING_SHARE = 0.45
 """Of the median member's similarity, what a document needs to belong."""
 LOWEST_SIMILARITY = 0.15
@@ -57,7 +57,10 @@ def keep_topics(
         topics.append(topic)
     if sum(len(place["ids"]) for one in topics for place in one.get("not_hits", ())) > limits.MAX_TOPIC_SET_HITS / 4:
         topics = [topic | {"not_hits": ()} for topic in topics]
-    return TopicSet.from_dict(stored | {"topics": topics, "vectors": space})
+    is_left = corpus.has_text.copy()
+    is_left[np.concatenate([group.rows for group in groups])] = False
+    left = round(np.count_nonzero(is_left) / max(np.count_nonzero(corpus.has_text), 1), 2)
+    return TopicSet.from_dict(stored | {"unassigned_share": left, "topics": topics, "vectors": space})
 
 
 def _walk(
