@@ -6,8 +6,8 @@ from functools import partial
 
 from es_topiclabel.analysis.analyse import analyse
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.contract.request import Request
 from es_topiclabel.errors import InputError
+from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.pipeline.vectors import corpus_vectors
 from es_topiclabel.sources.documents import read_documents
 from es_topiclabel.sources.records import STRING_FIELD, Record
@@ -28,7 +28,7 @@ class Analysis:
         return [self.records[at] for at in self.positions]
 
 
-def analyse_records(records: Sequence[Record], request: Request) -> Analysis:
+def analyse_records(records: Sequence[Record], request: RunningRequest) -> Analysis:
     options = request.options
     if options.topic_set and all(record.content.keys() == {STRING_FIELD} for record in records):
         # Plain strings have no fields, whatever the set's documents had.
@@ -38,4 +38,5 @@ def analyse_records(records: Sequence[Record], request: Request) -> Analysis:
     except RecursionError:
         raise InputError("A document is nested too deeply, or contains itself.") from None
     corpus = analyse(documents, request.options, request.warn, partial(corpus_vectors, records, request))
+    request.progress.language = corpus.language
     return Analysis(corpus, records, documents.positions)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Ints, Mask
+from es_topiclabel.arrays import Floats, Ints
 from es_topiclabel.contract.request import Request
 from es_topiclabel.sources.records import Record
 from es_topiclabel.topic_set import Topic, TopicSet
@@ -24,41 +24,43 @@ Members = dict[str, dict[int, float]]
 
 def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, request: Request) -> Members:
     """A row goes to the most similar topic of each level, if it is similar enough. `records` has one for each row."""
-    entries, tree = topic_set.entries, topic_set.tree()
-    members: Members = {topic.key: {} for topic in topic_set.topics}
-    if not entries or not len(corpus):
-        return members
-    has, weights = word_matches(corpus, entries, request.options)
+    assignment = _Assignment(topic_set, records, assign_all=request.options.assign_all)
+    if not topic_set.entries or not len(corpus):
+        return assignment.members
+    has, weights = word_matches(corpus, topic_set.entries, request.options)
     deciding = (weights >= 1).astype(float)
     points, centres = _points_and_centres(corpus, topic_set, request) or (None, None)
-    parts, needed = _parts(topic_set), np.array([topic.min_similarity for topic in entries])
-    known = _known_topics(records, topic_set)
-
-    def descend(parent: str | None, rows: Ints, similarities: Floats, fits: Mask, start: int) -> None:
-        topics = tree[parent]
-        best = np.array([similarities[parts[topic.key]].max(axis=0)[rows] for topic in topics])
-        winners = best.argmax(axis=0)
-        for at, topic in enumerate(topics):
-            belongs = (winners == at) & (request.options.assign_all | fits[parts[topic.key]].any(axis=0)[rows])
-            if known:
-                settled = [known.get(row) for row in (rows + start).tolist()]
-                belongs = np.array(
-                    [own if keys is None else topic.key in keys for own, keys in zip(belongs, settled, strict=True)],
-                    bool,
-                )
-            strengths = best[at, belongs].clip(0, 1).round(3)
-            members[topic.key].update(zip((rows[belongs] + start).tolist(), strengths.tolist(), strict=True))
-            if topic.key in tree and belongs.any():
-                descend(topic.key, rows[belongs], similarities, fits, start)
-
     for start in range(0, len(corpus), ROWS_AT_ONCE):
         request.check_time()
         rows = slice(start, start + ROWS_AT_ONCE)
         cosines = None if points is None or centres is None else centres @ points[rows].T
         similarities = similarity((has[rows] @ weights).T.toarray(order="C"), cosines)
-        similarities = (similarities + ((has[rows] @ deciding).T.toarray(order="C") > 0)).round(9)
-        descend(None, np.arange(similarities.shape[1]), similarities, similarities >= needed[:, None], start)
-    return members
+        similarities += (has[rows] @ deciding).T.toarray(order="C") > 0
+        assignment.add(np.arange(len(corpus))[rows], similarities.round(9))
+    return assignment.members
+
+
+class _Assignment:
+    def __init__(self, topic_set: TopicSet, records: Sequence[Record], *, assign_all: bool) -> None:
+        self.members: Members = {topic.key: {} for topic in topic_set.topics}
+        self._tree, self._parts = topic_set.tree(), _parts(topic_set)
+        self._bars = np.array([[-np.inf if assign_all else topic.min_similarity] for topic in topic_set.entries])
+        self._known = _known_topics(records, topic_set)
+
+    def add(self, rows: Ints, similarities: Floats, parent: str | None = None) -> None:
+        """Share out rows among the sub-topics of `parent`. `similarities` is entries × these rows."""
+        topics = self._tree[parent]
+        parts = [self._parts[topic.key] for topic in topics]
+        best = np.array([similarities[own].max(axis=0) for own in parts])
+        belongs = np.array([(similarities[own] >= self._bars[own]).any(axis=0) for own in parts])
+        belongs &= best.argmax(axis=0) == np.arange(len(topics))[:, None]
+        for at, row in enumerate(rows.tolist()):
+            if row in self._known:
+                belongs[:, at] = [topic.key in self._known[row] for topic in topics]
+        for topic, is_member, strengths in zip(topics, belongs, best.clip(0, 1).round(3), strict=True):
+            self.members[topic.key].update(zip(rows[is_member].tolist(), strengths[is_member].tolist(), strict=True))
+            if topic.key in self._tree and is_member.any():
+                self.add(rows[is_member], similarities[:, is_member], topic.key)
 
 
 def _parts(topic_set: TopicSet) -> dict[str, list[int]]:
@@ -98,7 +100,7 @@ def _centre(topic: Topic, origin: Floats, request: Request) -> Floats:
     if topic.centre:
         return unpacked(topic.centre)
     vectors = request.embed([" ".join([topic.label, *topic.words])])
-    return np.zeros(len(origin)) if vectors is None else seen_from(origin, vectors)[0]  # type: ignore[no-any-return]
+    return np.zeros(len(origin)) if vectors is None else seen_from(origin, vectors)[0]
 
 
 def _known_topics(records: Sequence[Record], topic_set: TopicSet) -> dict[int, set[str]]:

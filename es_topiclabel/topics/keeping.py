@@ -25,7 +25,8 @@ ORIGIN_SHARE = 0.8
 """How much of the mean is taken from each vector. With all of it, a set's only topic would have no centre."""
 FITTING_SHARE = 0.45
 """Of the median member's similarity, what a document needs to belong."""
-LOWEST_SIMILARITY = 0.15
+LOWEST_BAR, HIGHEST_BAR = 0.15, 0.35
+"""Bounds on that, as members may be nearly unrelated, or nearly copies."""
 NEAR_MISS = 0.2
 """The sum of word weights from which a query might select a hit. It is low, as an engine splits words its own way."""
 
@@ -46,10 +47,10 @@ def keep_topics(
     # A search that only counts needs no centres.
     space, points = _space(corpus, request) if request.options.keep_topics else (None, None)
 
-    topics = []
+    topics: list[Json] = []
     for at, ((group, cluster, parent), words) in enumerate(zip(found, all_words, strict=True)):
         sums = word_sums[:, [at]].toarray().ravel()
-        topic = _described(cluster, request) | {"parent": parent, "words": words}
+        topic: Json = _described(cluster, request) | {"parent": parent, "words": words}
         topic |= _reach(sums[group.rows], None if points is None else points[group.rows])
         if hits:
             near = np.setdiff1d((sums >= NEAR_MISS).nonzero()[0], group.rows)
@@ -59,7 +60,7 @@ def keep_topics(
         topics = [topic | {"not_hits": ()} for topic in topics]
     is_left = corpus.has_text.copy()
     is_left[np.concatenate([group.rows for group in groups])] = False
-    left = round(np.count_nonzero(is_left) / max(np.count_nonzero(corpus.has_text), 1), 2)
+    left = round(int(is_left.sum()) / max(int(corpus.has_text.sum()), 1), 2)
     return TopicSet.from_dict(stored | {"unassigned_share": left, "topics": topics, "vectors": space})
 
 
@@ -114,7 +115,7 @@ def _reach(word_sums: Floats, points: Floats | None) -> dict[str, Any]:
         cosines = (products - own) / np.sqrt(np.maximum(total @ total - 2 * products + own, 1e-9))
         centre = packed(total)
     typical = float(np.median(similarity(word_sums, cosines)))
-    return {"centre": centre, "min_similarity": round(max(FITTING_SHARE * typical, LOWEST_SIMILARITY), 2)}
+    return {"centre": centre, "min_similarity": round(min(max(FITTING_SHARE * typical, LOWEST_BAR), HIGHEST_BAR), 2)}
 
 
 def _listed(hits: Sequence[Record], rows: list[int]) -> list[Json]:

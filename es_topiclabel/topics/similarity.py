@@ -44,7 +44,8 @@ def word_matches(corpus: Corpus, topics: Sequence[Topic], options: Options) -> t
     term_of_stem, term_count = corpus.vocabulary.term_of_stem, len(corpus.stems)
     stems_of = _stemmer(corpus.language, options.synonyms)
     phrases: dict[str, int] = {}
-    columns, words, owners, weights = [], [], [], []
+    weights: list[float] = []
+    columns, words, owners = [], [], []
     for owner, topic in enumerate(topics):
         for forms, weight in topic.weighted_forms():
             for form in forms:

@@ -46,11 +46,11 @@ def test_a_set_is_taken_as_an_object_a_dict_or_a_path(topics, kept, tmp_path):
     assert places(TopicLabeler(topics=path).cluster(NEW)) == expected
 
 
-@pytest.mark.parametrize("options", [{}, {"depth": 2}, {"embedder": "none"}, {"synonyms": ["car, auto"]}], ids=str)
+@pytest.mark.parametrize("options", [{}, {"depth": 2}, {"embedder": "none"}, {"synonyms": ["bass, perch"]}], ids=str)
 def test_a_document_gets_the_same_answer_alone_and_in_any_batch(topics, options):
     pages = [json.loads(line) for line in sample.PATH.read_text(encoding="utf-8").splitlines()]
     found = topics.cluster(pages[::2], keep_topics=True, **options).topic_set
-    pages += [{"title": "Der Jaguar ist eine große Katze, die im Wald lebt"}, {"title": "JAGUAR CARS"}, {}]
+    pages += [{"title": "Java ist eine große Insel, auf der viele Vulkane stehen"}, {"title": "BASS GUITARS"}, {}]
     options = {**options, "topics": found, "measures": False}
     together = places(topics.cluster(pages, **options))
     assert sum(map(bool, together)) > len(pages) / 2
@@ -105,8 +105,7 @@ def test_depth_and_min_confidence_hide_topics(topics, kept):
 
 
 def test_stored_vectors_assign_documents_without_telling_words(topics):
-    products = [one | {"v": [one["topic"] == name for name in shop.TOPICS] * 1} for one in shop.products(60)]
-    products = [one | {"v": list(map(float, one["v"]))} for one in products]
+    products = [one | {"v": [float(one["topic"] == name) for name in shop.TOPICS]} for one in shop.products(60)]
     found = topics.cluster(products, fields="body", group_by="topic", vector_field="v", keep_topics=True).topic_set
     [cluster] = topics.cluster([{"body": "Nothing", "v": [0.1, 0.9, 0.0]}], topics=found).clusters
     assert found[cluster.key].category.any == ("kayak",)
