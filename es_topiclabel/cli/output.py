@@ -107,8 +107,8 @@ def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None
     from es_topiclabel.server.workbench.pages import report_page
 
     hits = [{"_id": hit.id, "_source": text} for hit, text in zip(as_records(answer.hits), texts, strict=True)]
-    page = report_page(answer.title, {"result": answer.result, "hits": hits, "total": answer.total})
-    atomic.write_text(path, page)
+    shown = {"result": answer.result, "hits": hits, "total": answer.total, "row_numbers": answer.row_numbers}
+    atomic.write_text(path, report_page(answer.title, shown))
 
 
 def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:

@@ -19,11 +19,11 @@ def _flag(name: str, help: str, metavar: str) -> Any:
 
 
 def _layout(
-    sheet: Annotated[
+    sheet_name: Annotated[
         str | None, _flag("--sheet", "A workbook's sheet, by name or number. Default: the one with most text.", "NAME")
     ] = None,
     header_row: Annotated[
         int | None, _flag("--header-row", "The row with the columns' names, or 0 for none. Default: found.", "N")
     ] = None,
 ) -> Layout:
-    return Layout(sheet, header_row)
+    return Layout(sheet_name, header_row)

@@ -1,7 +1,9 @@
 """A corpus's vectors: stored in the documents, or made by the embedder."""
 
+import struct
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -39,18 +41,22 @@ def _checked(vectors: Any, count: int) -> Floats:
 
 
 def _stored_vectors(corpus: Corpus, field: str, request: Request) -> Floats | None:
-    stored = [_as_vector(values) for values in corpus.values(field)]
-    widths = Counter(len(vector) for vector in stored if len(vector))
-    if not widths:
+    stored = corpus.values(field)
+    widths = Counter(len(values) for values in stored if values and not isinstance(values[0], str))
+    matrix = np.zeros((len(stored), max(widths, key=widths.__getitem__, default=0)), np.float32)
+    # This turns Python's floats into an array almost three times as fast as NumPy does.
+    pack = struct.Struct(f"{matrix.shape[1]}f").pack
+    for row, values in enumerate(stored):
+        with suppress(struct.error, OverflowError):
+            matrix[row] = np.frombuffer(pack(*values), np.float32)
+    with np.errstate(over="ignore", invalid="ignore"):
+        squares = np.vecdot(matrix, matrix)
+    usable = np.isfinite(squares) & (squares > 0)
+    if not usable.any():
         request.warn(f"No document has a vector in {field!r}; the words alone were used.", "missing_vectors")
         return None
-    width, count = widths.most_common(1)[0]
-    if count < len(corpus):
-        lacking = f"{len(corpus) - count:,} of {len(corpus):,} documents"
+    if not usable.all():
+        lacking = f"{np.count_nonzero(~usable):,} of {len(corpus):,} documents"
         request.warn(f"{lacking} lack a usable vector in {field!r}.", "missing_vectors")
-    return unit_rows(np.array([vector if len(vector) == width else np.zeros(width) for vector in stored], np.float32))
-
-
-def _as_vector(values: list[Any]) -> Floats:
-    vector = np.array(values)
-    return vector if vector.dtype.kind in "iuf" and (np.abs(vector) < 1e15).all() else np.zeros(0)
+        matrix[~usable] = 0
+    return unit_rows(matrix)

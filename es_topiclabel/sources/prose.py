@@ -52,40 +52,37 @@ class Field:
 
     @property
     def is_heading(self) -> bool:
-        return self.path.lower() in HEADINGS or (bool(_TITLE_KEY.search(self._key)) and not self._is_named_a_credit)
+        return self.path.lower() in HEADINGS or (bool(_TITLE_KEY.search(self._key)) and not self.is_credit)
 
-    @property
+    @lazy
+    def is_credit(self) -> bool:
+        """Whether the field's name says that it holds authors, a source, funders or the like."""
+        if self._key.count(" ") > 3 or not _CREDIT_KEY.search(self._key):
+            return _FUNDING_KEY.match(self._key) is not None
+        # A diary's `journal` holds sentences, whatever its name suggests.
+        has_sentences = self.words >= _SENTENCE_WORDS or fmean(value[-1] in ".!?" for value in self._sample) > 0.5
+        return not has_sentences or fmean(map(_capitals, self._sample)) > 0.6
+
+    @lazy
     def holds_names(self) -> bool:
         """Whether the values name people, organisations, places or categories."""
-        if self.is_heading:
-            return False
-        if _FUNDING_KEY.match(self._key):
-            return True
-        # A diary's `journal` and a translation's `source` are sentences, whatever their names suggest.
-        if self._is_named_a_credit and (self.words < _WORDS_IN_A_NAME + 1 or fmean(map(_capitals, self._sample)) > 0.4):
-            return True
-        return fmean(map(_is_names, self._sample)) > 0.6
+        return not self.is_heading and fmean(map(_is_names, self._sample)) > 0.6
 
     def is_category(self, most_distinct: int) -> bool:
         """Whether few values recur here, while another field tells the documents apart."""
         # Replies share a subject, and a product's sizes share its description.
-        repeats = 10 if self.is_heading or self.words >= _SENTENCE_WORDS else 2
-        if self.distinct == 1:
-            repeats = 3
-        return self.distinct * repeats <= self._count and self.distinct * 2 <= most_distinct
-
-    @property
-    def _is_named_a_credit(self) -> bool:
-        return self._key.count(" ") < 4 and _CREDIT_KEY.search(self._key) is not None
+        may_be_shared = self.distinct > 1 and (self.is_heading or self.words >= _SENTENCE_WORDS)
+        return self.distinct * (10 if may_be_shared else 2) <= self._count and self.distinct * 2 <= most_distinct
 
 
 def choose_prose(fields: Sequence[Field]) -> list[Field]:
-    wordy = [field for field in fields if field.is_wordy]
-    texts = [field for field in wordy if not field.holds_names] or wordy
-    most_distinct = max((field.distinct for field in texts), default=0)
-    return [field for field in texts if not field.is_category(most_distinct)] or [
-        field for field in fields if field.words
-    ]
+    """Each test narrows the choice, unless it would leave no field."""
+    chosen = [field for field in fields if field.words or field.is_wordy]
+    chosen = [field for field in chosen if not field.is_credit] or chosen
+    chosen = [field for field in chosen if field.is_wordy] or chosen
+    most_distinct = max((field.distinct for field in chosen if not field.holds_names), default=0)
+    chosen = [field for field in chosen if not field.is_category(most_distinct)]
+    return [field for field in chosen if not field.holds_names] or chosen
 
 
 def _is_names(value: str) -> bool:

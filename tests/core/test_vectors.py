@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from es_topiclabel import OptionError, TopicLabeler
@@ -63,3 +64,16 @@ def test_a_field_without_vectors_falls_back_to_the_words(topics):
     result = topics.cluster(three_topics(), vector_field="text")
     assert labels(result) == ["espresso", "kayak", "violin"]
     assert "No document has a vector in 'text'" in result.warnings[0]
+
+
+@pytest.mark.parametrize("flaw", [None, "text", float("nan"), float("inf"), 1e30, 1e300, pytest.param(10**400, id="huge")])
+def test_a_long_vector_with_one_bad_number_is_left_out(topics, flaw):
+    documents = [
+        {"text": text, "page": {"vector": [float(axis % 3 == at % 3) for axis in range(48)]}}
+        for at, text in enumerate(three_topics(10))
+    ]
+    documents[1]["page"]["vector"] = np.array(documents[1]["page"]["vector"])
+    documents[0]["page"]["vector"][20] = flaw
+    result = topics.cluster(documents, vector_field="page.vector")
+    assert result.fields == ("text",)
+    assert result.warnings == ("1 of 30 documents lack a usable vector in 'page.vector'.",)

@@ -18,14 +18,14 @@ class Style:
     tagged_line: str
     first_tag: str
     tags: dict[str, str]
-    """For each field of a record, the tags that fill it."""
+    """For each field of a record, the tags that may fill it. The first that is there does."""
     lists: tuple[str, ...] = ("authors", "keywords")
     """The fields with one value a line. In the others, lines are joined."""
 
 
 _STYLES = (
     Style(
-        r"TY {1,2}- \w+ *\n+[A-Z][A-Z\d] {1,2}-",
+        r"TY {1,2}- +\w[\w ]*\n+[A-Z][A-Z\d] {1,2}-",
         r"([A-Z][A-Z\d]) {1,2}-(?: |$)(.*)",
         "TY",
         {
@@ -77,7 +77,7 @@ _STYLES = (
 
 def style_of(text: str) -> Style | None:
     start = text[:_SAMPLE_CHARACTERS]
-    return next((style for style in _STYLES if re.match(rf'(?:[^"\n]*\n){{0,20}}?{style.signature}', start)), None)
+    return next((style for style in _STYLES if re.match(rf"(?:.*\n){{0,20}}?{style.signature}", start)), None)
 
 
 def records(lines: Iterable[str], style: Style) -> Iterator[Record]:
@@ -90,12 +90,12 @@ def records(lines: Iterable[str], style: Style) -> Iterator[Record]:
             return (tagged[1], tagged[2].strip()) if (tagged := tagged_line.match(line)) else (None, line.strip())
 
     tagged_line = re.compile(style.tagged_line)
-    names = {style.first_tag: "type"} | {tag: name for name, tags in style.tags.items() for tag in tags.split()}
-    parser = Parser(mapping=names, list_tags=list(names), skip_unknown_tags=True)
+    known = [style.first_tag, *" ".join(style.tags.values()).split()]
+    parser = Parser(mapping={tag: tag for tag in known}, list_tags=known, skip_unknown_tags=True)
     for reference in _references(lines, tagged_line, style.first_tag):
         # PubMed ends a reference with no tag, and rispy would drop one whose end tag is missing.
         [found] = parser.parse_lines(iter([*reference, "ER  - "]))
-        yield {name: _value(found.get(name, []), name in style.lists) for name in style.tags}
+        yield {name: _value(found, tags, name in style.lists) for name, tags in style.tags.items()}
 
 
 def _references(lines: Iterable[str], tagged_line: re.Pattern[str], first_tag: str) -> Iterator[list[str]]:
@@ -110,7 +110,7 @@ def _references(lines: Iterable[str], tagged_line: re.Pattern[str], first_tag: s
     yield reference
 
 
-def _value(lines: str | list[str], is_list: bool) -> str | list[str] | None:
-    """Exports often give the same text under two tags."""
-    distinct = list(dict.fromkeys(filter(None, [lines] if isinstance(lines, str) else lines)))
-    return distinct if is_list else " ".join(distinct) or None
+def _value(found: Record, tags: str, is_list: bool) -> str | list[str] | None:
+    lines = next((found[tag] for tag in tags.split() if tag in found), [])
+    filled = list(filter(None, [lines] if isinstance(lines, str) else lines))
+    return filled if is_list else " ".join(filled) or None

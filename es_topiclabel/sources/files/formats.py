@@ -40,12 +40,13 @@ def _text_records(blocks: Iterator[str], suffix: str, reading: Reading) -> Numbe
     blocks = chain([start], blocks)
     if suffix in (".json", ".jsonl", ".ndjson") or json_values.looks_like_json(start):
         return _headerless(json_values.records(blocks, reading), reading)
-    if style := citations.style_of(start):
-        return _headerless(_not_empty(enumerate(citations.records(lines(blocks), style), 1)), reading)
+    is_table = suffix in (".csv", ".tsv", ".tab") or reading.layout.header_row is not None
+    if not is_table and (style := citations.style_of(start)):
+        return enumerate(citations.records(lines(blocks), style), 1)
     if carrot2.looks_like_carrot2(start):
         return _headerless(_not_empty(enumerate(carrot2.records(_whole(blocks, reading.max_bytes)), 1)), reading)
     unread.refuse(start, suffix)
-    if suffix in (".csv", ".tsv", ".tab") or reading.layout.header_row is not None or delimited.looks_like_table(start):
+    if is_table or delimited.looks_like_table(start):
         return _not_empty(delimited.records(start, lines(blocks), reading))
     return ((number, {"text": line.strip()}) for number, line in enumerate(lines(blocks), 1) if line.strip())
 

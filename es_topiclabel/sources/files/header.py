@@ -11,6 +11,7 @@ SAMPLE_ROWS = 200
 _MOST_ROWS_ABOVE = 20
 _MOST_WORDS_IN_A_NAME = 4
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ T-]*%?")
+_QUESTION = re.compile(r"\?$|^Q\d+\b")
 _USUAL_NAMES = re.compile(
     r"id|url|path|name|title|text|body|content|description|category|label|(comment|answer|response|review)s?|feedback",
     re.IGNORECASE,
@@ -98,7 +99,7 @@ def _signs_of_names(rows: list[Row]) -> int:
 
 
 def _asks(row: Row, usual_width: float) -> bool:
-    return sum(cell.endswith("?") for cell in row.cells) >= usual_width
+    return sum(bool(_QUESTION.search(cell)) for cell in row.cells) >= usual_width
 
 
 def _has_usual_name(row: Row) -> bool:

@@ -17,8 +17,8 @@ MAX_FILE_BYTES = 512 * 2**20
 FORMATS = "CSV, TSV, xlsx, JSON, JSON Lines, Parquet or plain text"
 
 _BLOCK_BYTES = 2**20
-# A terminal's colours and cursor movements, its links, and the reset that `tput` writes.
-_TERMINAL_CODE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B(?=\x1b\[))"
+# A terminal's colours and cursor movements, its links, the reset that `tput` writes, and its bell.
+_TERMINAL_CODE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B(?=\x1b\[))|\x07"
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
