@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
+from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats
+from es_topiclabel.contract.support import Support
 from es_topiclabel.options import Options
 
 if TYPE_CHECKING:
-    from es_topiclabel.contract.methods import Clusterer, Embedder, Labeler
+    from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler
 
 
 class Request(ABC):
@@ -35,6 +37,14 @@ class Request(ABC):
     @abstractmethod
     def embed(self, texts: Sequence[str]) -> Floats | None:
         """Unit vectors for any texts, comparable with `Corpus.vectors`; `None` without an embedder."""
+
+    @abstractmethod
+    def support(self, corpus: Corpus) -> Support:
+        """The host's judge of whether a name is true of a row."""
+
+    @abstractmethod
+    def confidence(self, corpus: Corpus, groups: Sequence["Group"]) -> Floats:
+        """The `confidence` that each group would get in the result, with its first label."""
 
     @abstractmethod
     def with_options(self, **changes: Any) -> "Request":

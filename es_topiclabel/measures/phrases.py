@@ -1,15 +1,21 @@
 """Hoppe's measures, which judge each label as a phrase."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from es_topiclabel.arrays import Floats, Ints, count_pairs, sum_rows
+from es_topiclabel.arrays import Floats, Ints, Sparse, count_pairs, sum_rows
+from es_topiclabel.contract.request import Request
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
-from es_topiclabel.options import PHRASE_MEASURES, Options
+from es_topiclabel.options import PHRASE_MEASURES
 
 BEST_RELEVANCE = len(PHRASE_MEASURES)
+NEED_OTHER_CLUSTERS = ("discrimination", "minimal_overlap", "uniqueness")
+TRUE_FROM = 0.5
+"""The support from which a row counts as containing a label that its cluster never spells out."""
+CELLS_AT_ONCE = 4_000_000
 NAMES = (*PHRASE_MEASURES, "relevance")
 
 
@@ -32,8 +38,8 @@ class PhraseMeasures:
         return dict(zip(NAMES, means.tolist(), strict=True), ndcg=mean(self.ndcg))
 
 
-def phrase_measures(siblings: Siblings, synonymy: Synonymy, options: Options) -> PhraseMeasures:
-    labels = _Labels(siblings)
+def phrase_measures(siblings: Siblings, synonymy: Synonymy, request: Request) -> PhraseMeasures:
+    labels, options = _Labels(siblings, request), request.options
     redundancy = np.array([share for texts in siblings.labels for share in synonymy.share_of_other_labels(texts)])
     parts = np.array(
         [
@@ -46,8 +52,9 @@ def phrase_measures(siblings: Siblings, synonymy: Synonymy, options: Options) ->
         ]
     )
     weights = np.array([options.weights.get(name, 1.0) for name in PHRASE_MEASURES])
-    is_defined = ~np.isnan(parts)
-    relevance = BEST_RELEVANCE * ratio(weights @ np.where(is_defined, parts, 0).clip(0, 1), weights @ is_defined)
+    # A measure that is undefined counts 0, unless it is for want of other clusters.
+    counts = np.array([len(siblings) > 1 or name not in NEED_OTHER_CLUSTERS for name in PHRASE_MEASURES])
+    relevance = BEST_RELEVANCE * ratio(weights @ np.nan_to_num(parts).clip(0, 1), weights @ counts)
     return PhraseMeasures(np.vstack([parts, relevance]), ndcg(relevance, labels.counts))
 
 
@@ -59,10 +66,20 @@ def ndcg(relevance: Floats, counts: Ints) -> Floats:
     return ratio(gains, np.bincount(owners, (2**BEST_RELEVANCE - 1) * discounts, len(counts)))
 
 
+def _phrase_totals(presence: Sparse, row_sets: Sequence[Ints]) -> tuple[Floats, Ints]:
+    """For each set of rows, the sum of its phrases' document frequencies, and the number of its phrases."""
+    step = max(CELLS_AT_ONCE // max(presence.shape[1], presence.nnz, 1), 1)
+    totals, counts = np.zeros(len(row_sets)), np.zeros(len(row_sets), dtype=int)
+    for start in range(0, len(row_sets), step):
+        df = sum_rows(presence, row_sets[start : start + step])
+        totals[start : start + step], counts[start : start + step] = df.sum(axis=1), (df > 0).sum(axis=1)
+    return totals, counts
+
+
 class _Labels:
     """The labels of all siblings in one list; each method gives one value a label."""
 
-    def __init__(self, siblings: Siblings) -> None:
+    def __init__(self, siblings: Siblings, request: Request) -> None:
         self.siblings, self.corpus = siblings, siblings.corpus
         self.texts = [text for texts in siblings.labels for text in texts]
         self.terms = [self.corpus.reader.read(text).terms for text in self.texts]
@@ -71,6 +88,13 @@ class _Labels:
         self.is_other = self.owners[:, None] != np.arange(len(siblings))
 
         which, rows, frequency = count_pairs(*self.corpus.occurrences(self.texts))
+        self.frequency = np.bincount(which, frequency, len(self.texts))
+        self.is_spelt_out = np.bincount(which, siblings.membership[rows, self.owners[which]], len(self.texts)) > 0
+        if len(absent := (~self.is_spelt_out).nonzero()[0]):
+            evidence = request.support(self.corpus).evidence([self.texts[at] for at in absent])
+            places, supported = (evidence.support >= TRUE_FROM).nonzero()
+            kept = self.is_spelt_out[which]
+            which, rows = np.append(which[kept], absent[places]), np.append(rows[kept], supported)
         memberships = siblings.membership[rows]
         entries, clusters = memberships.nonzero()
         cells = which[entries] * len(siblings) + clusters
@@ -80,7 +104,6 @@ class _Labels:
         self.df = np.bincount(cells, minlength=self.is_other.size).reshape(shape)
         self.shared = np.bincount(cells[is_shared], minlength=self.is_other.size).reshape(shape)
         self.own_df = self.df[~self.is_other]
-        self.frequency = np.bincount(which, frequency, len(self.texts))
 
     def comprehensibility(self, ideal: float, spread: float) -> Floats:
         words = np.array([len(terms) for terms in self.terms])
@@ -88,12 +111,15 @@ class _Labels:
         return np.where(self.corpus.are_noun_phrases(self.texts), fit, 0.0)
 
     def coverage(self) -> Floats:
-        df = sum_rows(self.corpus.phrases.presence, self.siblings.row_sets)
-        total, count = df.sum(axis=1), (df > 0).sum(axis=1)
-        total_of_labels, count_of_labels = [0] * len(df), [0] * len(df)
+        total, count = _phrase_totals(self.corpus.phrases.presence, self.siblings.row_sets)
+        total_of_labels, count_of_labels = [0] * len(total), [0] * len(total)
         seen = set()
         for owner, terms, own_df, frequency in zip(
-            self.owners.tolist(), self.terms, self.own_df.tolist(), self.frequency.tolist(), strict=True
+            self.owners.tolist(),
+            self.terms,
+            (self.own_df * self.is_spelt_out).tolist(),
+            self.frequency.tolist(),
+            strict=True,
         ):
             if own_df and (owner, terms) not in seen and self.corpus.phrases.includes(terms, frequency):
                 seen.add((owner, terms))

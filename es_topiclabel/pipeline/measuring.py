@@ -13,6 +13,7 @@ from es_topiclabel.measures.terms import hierarchical_consistency, term_measures
 from es_topiclabel.pipeline.finding import Found
 from es_topiclabel.pipeline.guards import blaming, checked_measures, figure, for_plugins
 from es_topiclabel.pipeline.naming import try_labeler
+from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label, Labeling, Measures
 
@@ -37,18 +38,21 @@ def numbered(groups: Sequence[Group], prefix: str = "") -> Iterator[tuple[str, G
 def measure_groups(corpus: Corpus, groups: Sequence[Group], request: RunningRequest) -> Measured:
     """Each label is judged among its cluster's siblings; the overall figures are those of the top level."""
     measured = Measured({cluster: tuple(group.labels) for cluster, group in numbered(groups)}, {}, {})
+    if clusters := {cluster: group for cluster, group in numbered(groups) if group.labels}:
+        request.check_time()
+        measured.confidences.update(
+            zip(clusters, request.confidence(corpus, list(clusters.values())).tolist(), strict=True)
+        )
     if request.options.measures is False:
         return measured
     request.check_time()
     synonymy = Synonymy(corpus, [label.text for labels in measured.labels.values() for label in labels], request)
     top_level = Siblings(corpus, groups)
-    phrases = phrase_measures(top_level, synonymy, request.options)
+    phrases = phrase_measures(top_level, synonymy, request)
     _attach(phrases, "", measured)
     for cluster, group in numbered(groups):
         if group.children:
-            _attach(
-                phrase_measures(Siblings(corpus, group.children), synonymy, request.options), f"{cluster}.", measured
-            )
+            _attach(phrase_measures(Siblings(corpus, group.children), synonymy, request), f"{cluster}.", measured)
 
     terms = term_measures(top_level, synonymy)
     terms["hierarchical_consistency"] = hierarchical_consistency(corpus, [group for _, group in numbered(groups)])
@@ -64,7 +68,7 @@ def compare_labelers(corpus: Corpus, found: Found, request: RunningRequest) -> d
     for labeler in request.options.compare:
         named = found.groups if labeler == found.labeler else try_labeler(corpus, found.groups, labeler, request)
         if named is not None:
-            measured = measure_groups(corpus, named, request)
+            measured = measure_groups(corpus, in_label_case(corpus, named, request), request)
             labelings[labeler] = Labeling(measured.labels, measured.overall, measured.confidences)
     return labelings
 

@@ -90,7 +90,9 @@ def _params_by_method(
                 _takers(inner, namesakes, registry)
             by_method.setdefault(key, {}).update(value)
         else:
-            for method in _takers(key, chosen, registry):
+            takers = _takers(key, chosen, registry)
+            # Every request has an embedder, chosen or not, so a labeler's `model` must not reach it.
+            for method in [one for one in takers if not issubclass(one, Embedder)] or takers:
                 by_method.setdefault(method.name, {}).setdefault(key, value)
     return by_method
 

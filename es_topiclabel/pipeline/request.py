@@ -7,15 +7,19 @@ from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any, Self, TypeVar
 
+from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE
 from es_topiclabel.arrays import Floats
-from es_topiclabel.contract.methods import Clusterer, Embedder, Labeler, Method
+from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Method
 from es_topiclabel.contract.request import Request
 from es_topiclabel.deadline import Deadline
+from es_topiclabel.measures.confidence import confidences
+from es_topiclabel.measures.support import CorpusSupport
 from es_topiclabel.options import NO_EMBEDDER, Options
 from es_topiclabel.pipeline.registry import Registry
 from es_topiclabel.pipeline.vectors import embed_texts
 
+KEPT_SUPPORTS = 4
 Kind = TypeVar("Kind", bound=Method)
 
 
@@ -29,6 +33,7 @@ class Progress:
     usage: Counter[str] = field(default_factory=Counter)
     language: str = DEFAULT_LANGUAGE
     """That of the whole list, once it is analysed. It chooses the embedder's model."""
+    supports: dict[Corpus, CorpusSupport] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 
 
@@ -61,6 +66,20 @@ class RunningRequest(Request):
     def embed(self, texts: Sequence[str]) -> Floats | None:
         embedder = self.embedder
         return embed_texts(embedder, texts) if embedder else None
+
+    def support(self, corpus: Corpus) -> CorpusSupport:
+        supports = self.progress.supports
+        if (support := supports.get(corpus)) is None:
+            support = CorpusSupport(corpus, self.embedder, has_stored_vectors=bool(self.options.vector_field))
+            with self.progress.lock:
+                supports[corpus] = support
+                # A tree has a corpus for each cluster. That of the whole list is the first, and stays.
+                if len(supports) > KEPT_SUPPORTS:
+                    del supports[list(supports)[1]]
+        return support
+
+    def confidence(self, corpus: Corpus, groups: Sequence[Group]) -> Floats:
+        return confidences(corpus, self.support(corpus), groups).round(3)
 
     def with_options(self, **changes: Any) -> Self:
         return replace(self, options=Options.parse({**self.options.model_dump(exclude_unset=True), **changes}))

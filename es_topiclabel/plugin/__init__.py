@@ -1,6 +1,7 @@
 """Everything that a plugin may import. docs/plugins.md is the guide."""
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.analysis.general import GENERAL, Subject, general_subjects
 from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.wordnet import WordNet
@@ -10,16 +11,19 @@ from es_topiclabel.contract.hooks import Register, hookimpl
 from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Measure
 from es_topiclabel.contract.ranking import best_labels
 from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.support import Evidence, Support
 from es_topiclabel.errors import EngineError, InputError, OptionError, TopicLabelError
 from es_topiclabel.options import Model, OperatorOnly
 from es_topiclabel.pipeline.offline import analyse_texts, field_values
 from es_topiclabel.result import Label
 
 __all__ = [
+    "GENERAL",
     "Clusterer",
     "Corpus",
     "Embedder",
     "EngineError",
+    "Evidence",
     "Floats",
     "Group",
     "InputError",
@@ -35,12 +39,15 @@ __all__ = [
     "Register",
     "Request",
     "Sparse",
+    "Subject",
+    "Support",
     "Tokens",
     "TopicLabelError",
     "WordNet",
     "analyse_texts",
     "best_labels",
     "field_values",
+    "general_subjects",
     "hookimpl",
     "replacing",
     "sum_rows",
