@@ -5,6 +5,10 @@ from difflib import get_close_matches
 from typing import Protocol
 
 
+LONGEST_NAME = 80
+"""Of a misspelt name, no more is compared or quoted."""
+
+
 class Warn(Protocol):
     """Takes a warning: a sentence for people, and a code for programs. docs/warnings.md lists the codes."""
 
@@ -36,7 +40,7 @@ class PluginError(TopicLabelError):
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     """A message for a misspelt name that offers the nearest valid one."""
-    names = sorted(valid)
-    if nearest := get_close_matches(str(name).lower(), names, n=1, cutoff=0.5):
+    names, name = sorted(valid), str(name)[:LONGEST_NAME]
+    if nearest := get_close_matches(name.lower(), names, n=1, cutoff=0.5):
         return f"Unknown {kind} {name!r}. Did you mean {nearest[0]!r}?"
     return f"Unknown {kind} {name!r}. " + (f"Choose from: {', '.join(names)}." if names else "There are none.")

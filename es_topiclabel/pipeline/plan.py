@@ -43,7 +43,7 @@ class Planner:
         self.registry = Registry(plugins)
         self._defaults = defaults
         # Only the names are checked here: a request may bring what a default method still lacks.
-        _chosen_methods(Options.parse(defaults), self.registry)
+        chosen_methods(Options.parse(defaults), self.registry)
 
     def plan(self, options: Mapping[str, Any]) -> Plan:
         """Raises `OptionError` for anything that the caller got wrong."""
@@ -51,8 +51,8 @@ class Planner:
 
 
 def _checked_plan(options: Options, registry: Registry) -> Plan:
-    chosen = _chosen_methods(options, registry)
-    plan = Plan(options, registry, _params_by_method(options.params, chosen, registry), ())
+    chosen = chosen_methods(options, registry)
+    plan = Plan(options, registry, params_by_method(options.params, chosen, registry), ())
     request = plan.start()
     needed: list[str] = []
     for kind in chosen:
@@ -70,7 +70,7 @@ def _checked_plan(options: Options, registry: Registry) -> Plan:
     return replace(plan, needed_fields=tuple(dict.fromkeys(needed)))
 
 
-def _chosen_methods(options: Options, registry: Registry) -> list[type[Method]]:
+def chosen_methods(options: Options, registry: Registry) -> list[type[Method]]:
     names: list[tuple[Any, str]] = [(Clusterer, options.algorithm)]
     names += [(Labeler, name) for name in (options.labeler or DEFAULT_LABELER, *options.compare)]
     names += [(Embedder, options.embedder)] if options.embedder != NO_EMBEDDER else []
@@ -78,7 +78,7 @@ def _chosen_methods(options: Options, registry: Registry) -> list[type[Method]]:
     return [registry.find(kind, name) for kind, name in names]
 
 
-def _params_by_method(
+def params_by_method(
     params: Mapping[str, Any], chosen: list[type[Method]], registry: Registry
 ) -> dict[str, dict[str, Any]]:
     """A bare parameter goes to each chosen method that has it; one under a method's name goes there alone."""
