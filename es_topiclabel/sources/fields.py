@@ -12,6 +12,8 @@ _MOST_FIELDS = 100
 """A pattern with more matches is read as one field, since each field costs a pass through all records."""
 _MOST_NAMED_KEYS = 10
 _RARE = 0.25
+_SPARSE = 0.02
+_DEEPEST_KEY = 5
 _IDENTIFIER = re.compile(r"(^|[._])(id|index|url|uri|link|path|date|email)$", re.IGNORECASE)
 
 
@@ -28,9 +30,12 @@ def prose_fields(records: Sequence[Record], skipped: Collection[str | None]) -> 
         for path, values in sorted(_without_varying_keys(texts, len(records)).items())
         if any(values) and not _IDENTIFIER.search(path) and not any(matches(path, pattern) for pattern in patterns)
     ]
-    chosen = [field.path for field in choose_prose(fields)]
-    wildcards = [path for path in chosen if "*" in path.split(".")]
-    return [path for path in chosen if not any(path != wildcard and matches(path, wildcard) for wildcard in wildcards)]
+    chosen = choose_prose(fields)
+    paths = [field.path for field in chosen]
+    if len(paths) > _MOST_FIELDS and sum(field.count for field in chosen) < _SPARSE * len(paths) * len(records):
+        return ["*"]
+    wildcards = [path for path in paths if "*" in path.split(".")][:_MOST_FIELDS]
+    return [path for path in paths if not any(path != wildcard and matches(path, wildcard) for wildcard in wildcards)]
 
 
 def resolve_field(records: Sequence[Record], path: str, warn: Warn) -> list[str]:
@@ -46,7 +51,7 @@ def resolve_field(records: Sequence[Record], path: str, warn: Warn) -> list[str]
 
 def _without_varying_keys(texts: Mapping[str, list[str]], records: int) -> Mapping[str, list[str]]:
     """Keys that are data, like the user in `comments.u123`, become `*`: they are many, and each is rare."""
-    for depth in range(max((path.count(".") + 1 for path in texts), default=0)):
+    for depth in range(1, min(_DEEPEST_KEY, max((path.count(".") for path in texts), default=0)) + 1):
         steps = {path: path.split(".", depth + 1) for path in texts if path.count(".") >= depth}
         uses: Counter[tuple[str, ...]] = Counter()
         for path, parts in steps.items():
@@ -54,12 +59,10 @@ def _without_varying_keys(texts: Mapping[str, list[str]], records: int) -> Mappi
             uses[key] = max(uses[key], len(texts[path]))
         rare = {key for key, count in uses.items() if count <= max(1, _RARE * records)}
         siblings = Counter(key[:-1] for key in rare)
-        # At the top, rare keys are more likely the optional fields of a wide mapping.
-        most = _MOST_NAMED_KEYS if depth else max(_MOST_FIELDS, records // 10)
         merged: defaultdict[str, list[str]] = defaultdict(list)
         for path, values in texts.items():
             parts = steps.get(path, [])
-            varies = tuple(parts[: depth + 1]) in rare and siblings[tuple(parts[:depth])] > most
+            varies = tuple(parts[: depth + 1]) in rare and siblings[tuple(parts[:depth])] > _MOST_NAMED_KEYS
             merged[".".join([*parts[:depth], "*", *parts[depth + 1 :]]) if varies else path] += values
         texts = merged
     return texts

@@ -10,8 +10,8 @@ PROSE_WORDS = 2.5
 """Words in a mean value from which a field is prose; most tags and dates stay below."""
 HEADINGS = frozenset({"title", "name", "headline", "subject", "heading", "text"})
 
-_SAMPLE_VALUES = 200
-_SAMPLE_CHARACTERS = 200
+_SAMPLE_VALUES = 50
+_SAMPLE_CHARACTERS = 120
 _SENTENCE_WORDS = 10
 _WORDS_IN_A_NAME = 3
 
@@ -37,7 +37,7 @@ class Field:
     def __init__(self, path: str, values: Sequence[str]) -> None:
         self.path = path
         self._key = " ".join(_KEY_WORD.findall(path)).lower()
-        self._count = sum(map(bool, values))
+        self.count = sum(map(bool, values))
         distinct = sorted(set(values) - {""})
         self.distinct = len(distinct)
         self._sample = [value[:_SAMPLE_CHARACTERS] for value in distinct[:: 1 + self.distinct // _SAMPLE_VALUES]]
@@ -72,7 +72,7 @@ class Field:
         """Whether few values recur here, while another field tells the documents apart."""
         # Replies share a subject, and a product's sizes share its description.
         may_be_shared = self.distinct > 1 and (self.is_heading or self.words >= _SENTENCE_WORDS)
-        return self.distinct * (10 if may_be_shared else 2) <= self._count and self.distinct * 2 <= most_distinct
+        return self.distinct * (10 if may_be_shared else 2) <= self.count and self.distinct * 2 <= most_distinct
 
 
 def choose_prose(fields: Sequence[Field]) -> list[Field]:
@@ -87,8 +87,10 @@ def choose_prose(fields: Sequence[Field]) -> list[Field]:
 
 def _is_names(value: str) -> bool:
     """Whether a value is capitalised, and either names an organisation or falls into parts as short as names."""
+    if _capitals(value) <= 0.7:
+        return False
     parts = [words for part in _BETWEEN_NAMES.split(value) if (words := len(_WORD.findall(part)))]
-    return _capitals(value) > 0.7 and (fmean(parts or [0]) <= _WORDS_IN_A_NAME or bool(_ORGANISATION.search(value)))
+    return fmean(parts or [0]) <= _WORDS_IN_A_NAME or _ORGANISATION.search(value) is not None
 
 
 def _capitals(value: str) -> float:

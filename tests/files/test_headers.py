@@ -77,6 +77,11 @@ def test_a_long_header_is_no_document(rows):
         assert parse_file(data, name).header_row == 3
 
 
+def test_a_title_over_one_column():
+    for data, name in forms([["Pool report"], ["Exported on 3 May"], [], ["Your remarks"], *zip(ANSWERS)]):
+        assert parse_file(data, name).records == [{"Your remarks": answer} for answer in ANSWERS]
+
+
 def test_the_header_row_can_be_given():
     rows = [["Pool", "Survey"], ["Who", "What"], *(["Guest", answer] for answer in ANSWERS)]
     for data, name in forms(rows):

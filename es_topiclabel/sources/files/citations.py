@@ -111,6 +111,6 @@ def _references(lines: Iterable[str], tagged_line: re.Pattern[str], first_tag: s
 
 
 def _value(found: Record, tags: str, is_list: bool) -> str | list[str] | None:
-    lines = next((found[tag] for tag in tags.split() if tag in found), [])
+    lines: str | list[str] = next((found[tag] for tag in tags.split() if tag in found), [])
     filled = list(filter(None, [lines] if isinstance(lines, str) else lines))
     return filled if is_list else " ".join(filled) or None

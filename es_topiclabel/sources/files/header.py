@@ -12,6 +12,7 @@ _MOST_ROWS_ABOVE = 20
 _MOST_WORDS_IN_A_NAME = 4
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ T-]*%?")
 _QUESTION = re.compile(r"\?$|^Q\d+\b")
+_TITLE = re.compile(r"\w (report|export|results|survey)$|^(exported|generated|created)\b|\b20\d\d$", re.IGNORECASE)
 _USUAL_NAMES = re.compile(
     r"id|url|path|name|title|text|body|content|description|category|label|(comment|answer|response|review)s?|feedback",
     re.IGNORECASE,
@@ -32,15 +33,24 @@ def table_start(rows: list[Row]) -> int:
     margin = min(next(column for column, cell in enumerate(row.cells) if cell) for row in rows)
     widths = [1 + sum(map(bool, row.cells[margin + 1 :])) for row in rows]  # pandas leaves the first name empty.
     for place in range(start + 1, min(len(rows), _MOST_ROWS_ABOVE)):
-        above, usual = max(widths[start:place]), median(widths[place:])
-        is_wider, follows_gap = widths[place] > above, rows[place].number > rows[place - 1].number + 1
-        if not (is_wider or follows_gap):
-            continue
-        signs, signs_above = _signs_of_names(rows[place:]), _signs_of_names(rows[start:])
-        stands_out = is_wider and usual > above and (follows_gap or widths[place] >= 2 * above)
-        if (signs > signs_above and not _asks(rows[start], usual)) or (stands_out and not _has_usual_name(rows[start])):
+        if _starts_anew(rows[start:], widths[start:], place - start):
             start = place
     return start
+
+
+def _starts_anew(rows: list[Row], widths: list[int], place: int) -> bool:
+    """Whether there is strong evidence that the rows above `place` are no part of the table."""
+    above, usual = max(widths[:place]), median(widths[place:])
+    is_wider, follows_gap = widths[place] > above, rows[place].number > rows[place - 1].number + 1
+    # A survey's question over all columns is their header, whatever the answers look like.
+    if not (is_wider or follows_gap) or sum(bool(_QUESTION.search(cell)) for cell in rows[0].cells) >= usual:
+        return False
+    if _signs_of_names(rows[place:]) > _signs_of_names(rows):
+        return True
+    if is_wider:
+        return usual > above and (follows_gap or widths[place] >= 2 * above) and not _has_usual_name(rows[0])
+    # In one column a gap is more often a blank answer, so only the words tell a title.
+    return usual == 1 and all(_TITLE.search("".join(row.cells)) for row in rows[:place]) and votes(rows[place:]) > 0
 
 
 def votes(rows: list[Row]) -> int:
@@ -96,10 +106,6 @@ def _vote(cell: str, column: list[str]) -> int:
 def _signs_of_names(rows: list[Row]) -> int:
     cell_votes = [_vote(cell, column) for cell, column in first_cells(rows)]
     return cell_votes.count(2) if min(cell_votes) >= 0 else 0
-
-
-def _asks(row: Row, usual_width: float) -> bool:
-    return sum(bool(_QUESTION.search(cell)) for cell in row.cells) >= usual_width
 
 
 def _has_usual_name(row: Row) -> bool:

@@ -34,7 +34,7 @@ def opened(path: str | os.PathLike[str]) -> Iterator[io.BufferedReader]:
         with Path(path).open("rb") as stream:
             yield stream
         return
-    stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
+    stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[arg-type]
     try:
         yield stream
     finally:

@@ -1,7 +1,7 @@
 """From rows of cells to records. No filled row is left out without a warning."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, count, islice, pairwise
 
 from es_topiclabel.errors import InputError
 from es_topiclabel.sources.files import header
@@ -17,16 +17,19 @@ def records(all_rows: Iterable[Row], reading: Reading) -> Numbered:
     if not reading.streaming:
         sample += rows
     columns = _columns(names, sample)
+    first_unused = next(at for at in count() if at not in columns)
     for row in _without_total(chain(sample, rows), reading):
         if names and any(row.cells[len(names) :]):
             raise InputError(
                 f"line {row.line} has {len(row.cells)} cells, but the header has {len(names)}. "
                 "Put text that contains the separator in quotation marks."
             )
-        cells = dict(enumerate(row.cells))
-        record = {name: cells.pop(column, "") for column, name in columns.items()}
+        record = {name: row.cells[at] if at < len(row.cells) else "" for at, name in columns.items()}
         # In a stream, a column without a name may get its first value after the sample.
-        yield row.number, record | {unused_name(f"column{at + 1}", record): cell for at, cell in cells.items() if cell}
+        for at in range(first_unused, len(row.cells)):
+            if row.cells[at] and at not in columns:
+                record[unused_name(f"column{at + 1}", record)] = row.cells[at]
+        yield row.number, record
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
