@@ -33,6 +33,8 @@ class Answer:
     """Each hit's row in the user's file."""
     records: Sequence[Mapping[str, Any]] | None = None
     """Each hit as that file has it, where the two differ."""
+    is_sample: bool = False
+    """Whether the hits were drawn from a collection, and not ranked by a search."""
 
     def texts(self) -> list[dict[str, str]]:
         """For each hit, the text of each clustered field."""
@@ -84,7 +86,7 @@ class Output:
         if self.as_json:
             print_json(answer.result)
             return
-        for line in tree.lines(answer.result, answer.total, texts, self.examples):
+        for line in tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample):
             show(line, wrap=False)
         for warning in answer.result["warnings"]:
             warn(warning)
@@ -123,4 +125,5 @@ def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> Non
 def _write_table(path: Path, answer: Answer) -> None:
     write_records(path, tables.with_topics(answer.records or answer.hits, answer.result, answer.row_numbers))
     if answer.total > len(answer.hits):
-        warn(f"{path} has the top {len(answer.hits):,} of {answer.total:,} hits. For more, raise --window.")
+        part, more = ("a sample of", "use 'es-topiclabel tag'") if answer.is_sample else ("the top", "raise --window")
+        warn(f"{path} has {part} {len(answer.hits):,} of {answer.total:,} hits. For more, {more}.")

@@ -1,7 +1,7 @@
 """A result as lines for a person to read."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 
 from rich.text import Text
@@ -18,14 +18,20 @@ _FAMILIES = {"phrases": "Label measures", "terms": "Term measures"}
 _ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
 
 
-def lines(result: JsonView, total: int, texts: Sequence[Mapping[str, str]], examples: int) -> Iterator[Text]:
-    yield _summary(result, total)
+def lines(
+    result: JsonView, total: int, texts: Sequence[Mapping[str, str]], examples: int, is_sample: bool = False
+) -> Iterator[Text]:
+    yield _summary(result, total, is_sample)
     if not result["clusters"]:
         return
     yield Text()
     tree = list(lineages(result["clusters"]))
-    rest = [[Text("(unassigned)", "dim"), Text(str(len(result["unassigned"])))]] if result["unassigned"] else []
-    heading, *rows = _aligned([_heading(result), *(_row(result, lineage) for lineage in tree), *rest], right={1})
+    counts = _count_columns([lineage[-1] for lineage in tree], is_sample)
+    table = [_heading(result, counts.values()), *(_row(result, lineage, counts) for lineage in tree)]
+    rest = {"size": len(result["unassigned"]), "count": (result.get("other") or {}).get("count")}
+    if any(rest.values()):
+        table.append([Text("(unassigned)", "dim"), *(Text(_number(rest[key])) for key in counts)])
+    heading, *rows = _aligned(table, right=set(range(1, len(counts) + 1)))
     yield heading
     for row, lineage in zip_longest(rows, tree):
         yield row
@@ -36,12 +42,13 @@ def lines(result: JsonView, total: int, texts: Sequence[Mapping[str, str]], exam
         yield from _compared_measures(result) if result.get("compare") else _measures(result["measures"])
 
 
-def _summary(result: JsonView, total: int) -> Text:
+def _summary(result: JsonView, total: int, is_sample: bool) -> Text:
     positions = {member["position"] for cluster in result["clusters"] for member in cluster["documents"]}
     size = len(positions) + len(result["unassigned"])
     if not size:
         return Text("No hits.")
-    hits = f"the top {size:,} of {_count(total, 'hit')}" if total > size else _count(size, "hit")
+    part, noun = ("a sample of", "document") if is_sample else ("the top", "hit")
+    hits = f"{part} {size:,} of {_count(total, noun)}" if total > size else _count(size, noun)
     facts = [
         ", ".join(result["fields"]),
         result["language"],
@@ -52,21 +59,27 @@ def _summary(result: JsonView, total: int) -> Text:
     return Text.assemble((topics, "bold"), f" in {hits}", (f" ({printable('; '.join(filter(None, facts)))})", "dim"))
 
 
-def _heading(result: JsonView) -> Row:
-    first = result["clusters"][0]
-    titles = ["Topic", "Hits", *["All matches"] * ("count" in first), *["Confidence"] * _has_confidence(result)]
+def _count_columns(clusters: Sequence[JsonView], is_sample: bool) -> dict[str, str]:
+    """The keys of a cluster that count its documents, with their headings."""
+    if not is_sample:
+        return {"size": "Hits"} | ({"count": "All matches"} if "count" in clusters[0] else {})
+    if all(cluster.get("count") in (None, cluster["size"]) for cluster in clusters):
+        return {"size": "Documents"}
+    return {"size": "Sample", "count": "All"}
+
+
+def _heading(result: JsonView, counts: Iterable[str]) -> Row:
+    titles = ["Topic", *counts, *["Confidence"] * _has_confidence(result)]
     return [Text(printable(title), "dim") for title in (*titles, *(result.get("compare") or ["Also"]))]
 
 
-def _row(result: JsonView, lineage: tuple[JsonView, ...]) -> Row:
+def _row(result: JsonView, lineage: tuple[JsonView, ...], counts: Iterable[str]) -> Row:
     cluster = lineage[-1]
     first, *others = cluster["labels"]
     name = Text.assemble((_guides(lineage), "dim"), (printable(first["text"]), "bold" if len(lineage) == 1 else ""))
     if cluster.get("group", first["text"]) != first["text"]:
         name.append(f" [{printable(cluster['group'])}]", "dim")
-    row = [name, Text(str(cluster["size"]), "cyan")]
-    if "count" in result["clusters"][0]:
-        row.append(Text("" if cluster.get("count") is None else f"{cluster['count']:,}", "cyan"))
+    row = [name, *(Text(_number(cluster.get(key)), "cyan") for key in counts)]
     if _has_confidence(result):
         row.append(_confidence(cluster))
     row += [_compared_label(labeling, cluster["id"]) for labeling in result.get("compare", {}).values()]
@@ -155,6 +168,10 @@ def _aligned(rows: list[Row], right: set[int]) -> Iterator[Text]:
 
 def _figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.2f}"
+
+
+def _number(value: int | None) -> str:
+    return "" if value is None else f"{value:,}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -41,6 +41,8 @@ class Record:
         """
         if type(value := self.source.get(path)) is str:
             return [value]
+        if type(value) is list and is_vector(value):
+            return value
         sections = self.sections()
         if self.is_hit and path.partition(".")[0] in self.content:
             sections.append(self.content)
@@ -65,9 +67,17 @@ class Record:
 
 
 def as_records(documents: Iterable[Any]) -> list[Record]:
-    """Records from strings, dicts, engine hits, a search response, a DataFrame, or what has these as `to_dict()`."""
+    """The records of one request, from whatever `as_documents` takes."""
+    given = list(islice(as_documents(documents), limits.MAX_DOCUMENTS + 1))
+    if len(given) > limits.MAX_DOCUMENTS:
+        raise InputError(f"Too many documents: the limit is {limits.MAX_DOCUMENTS:,} a request.")
+    return [_as_record(document, position) for position, document in enumerate(given)]
+
+
+def as_documents(documents: Any) -> Iterable[Any]:
+    """Strings, dicts or hits: as given, or out of a search response, a DataFrame or an object's `to_dict()`."""
     if hasattr(documents, "columns") and hasattr(documents, "to_dict"):
-        documents = documents.rename(columns=str).to_dict("records")  # type: ignore[attr-defined]
+        documents = documents.rename(columns=str).to_dict("records")
     elif hasattr(documents, "to_dict") and not hasattr(documents, "dtype"):  # A pandas Series is a list of texts.
         documents = _from_object(documents)
     documents = getattr(documents, "body", documents)
@@ -75,10 +85,7 @@ def as_records(documents: Iterable[Any]) -> list[Record]:
         documents = documents["hits"].get("hits", [])
     if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
         raise InputError(f"Documents must be a list of strings, dicts or hits, not one {type(documents).__name__}.")
-    given = list(islice(documents, limits.MAX_DOCUMENTS + 1))
-    if len(given) > limits.MAX_DOCUMENTS:
-        raise InputError(f"Too many documents: the limit is {limits.MAX_DOCUMENTS:,} a request.")
-    return [_as_record(document, position) for position, document in enumerate(given)]
+    return documents
 
 
 def matches(path: str, pattern: str) -> bool:

@@ -66,12 +66,19 @@ def test_every_option_has_a_flag(cli):
     assert flags >= {f"--{name.replace('_', '-')}" for name in Options.model_fields}
 
 
+def test_help_lists_choices_and_only_the_flags_that_apply(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
+    shown = re.sub(r"\x1b\[[\d;]*m|[│\s]+", " ", cli("cluster", "--help").out)
+    assert "original, sentence, title, lower" in shown
+    assert not re.search("window|selected|topic-aggs|count-all|by-relevance", shown)
+
+
 def test_the_tree_shows_each_level_with_its_measures(cli):
     result = cli("demo", "--depth", "2", "--json").json()
     tree = cli("demo", "--depth", "2").out
     assert any(cluster["clusters"] for cluster in result["clusters"])
     for cluster in result["clusters"]:
-        confidence = "" if cluster["confidence"] is None else f"{cluster['confidence']:.2f}"
+        confidence = f"{cluster['confidence']:.2f}"
         assert re.search(rf"^{re.escape(cluster['label'])} +{cluster['size']} +{confidence}", tree, re.MULTILINE)
         for child in cluster["clusters"]:
             assert f"─ {child['label']} " in tree
@@ -81,7 +88,7 @@ def test_the_tree_shows_each_level_with_its_measures(cli):
 def test_compared_labelers_stand_side_by_side(cli, write):
     arguments = "cluster", write(DOCUMENTS), "--compare", "wcc"
     result, tree = cli(*arguments, "--json").json(), cli(*arguments).out
-    assert re.search(rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']}\s", tree)
+    assert re.search(rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']} \d", tree)
     assert re.search(r"Label measures +auto +wcc", tree)
 
 
