@@ -1,90 +1,101 @@
 """From a planned search to its result: the one flow behind `search`, `asearch` and the proxy."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any, Protocol, TypeVar
 
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json
+from es_topiclabel.errors import EngineError, OptionError, TopicLabelError
+from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.run import cluster_or_warn
-from es_topiclabel.search.connection import reason_of
-from es_topiclabel.search.counting import add_counts, counting_search
-from es_topiclabel.search.plan import Search, SearchPlan
+from es_topiclabel.result import Result
+from es_topiclabel.search.counting import SAMPLES, Counter, sample_words
+from es_topiclabel.search.kinds import Search
+from es_topiclabel.search.notes import gaps, mark_partial
+from es_topiclabel.search.plan import SearchPlan
+from es_topiclabel.sources.records import as_records
 
+logger = logging.getLogger("es_topiclabel")
 Reply = TypeVar("Reply")
 
 
 class Backend(Protocol[Reply]):
-    """Does the flow's I/O and CPU work. A reply stays opaque, so the proxy can leave parsing to a worker."""
+    """Does the flow's I/O and CPU work within the time budget.
+
+    A reply stays opaque, so the proxy can leave parsing to a worker.
+    """
 
     async def fetch(self, search: Search) -> Reply:
         """The engine's reply, or `EngineError` with its reason. The plan's `page` is sent only once."""
 
     async def cluster(self, reply: Reply) -> Json:
-        """What `topics_in` makes of the reply."""
+        """What `topics_in` makes of the reply, or `EngineError` if it cannot be read."""
 
     def read(self, reply: Reply) -> Mapping[str, Any]: ...
 
 
 async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
-    """The result object. What goes wrong on the way becomes a warning: it must not cost the user their page."""
-    window = plan.window()
-    result = await _cluster_window(plan, window, backend)
-    if result["unassigned"] and not (result["fields"] or result["partial"]) and plan.options.fields:
-        # The fields may be stored apart from the source, or be misspelt: then the others' names make the warning.
-        result = await _cluster_window(plan, plan.whole_window(), backend)
-    if plan.options.count_all and result["clusters"]:
+    """The result object. Whatever goes wrong on the way becomes a warning: it must not cost the user their page."""
+
+    async def ask(search: Search) -> JsonView:
+        return backend.read(await backend.fetch(search))
+
+    try:
+        result = await _cluster_window(plan, backend)
+    except OptionError:
+        raise
+    except Exception as error:
+        result = Result().to_dict()
+        mark_partial(result, [f"Clustering failed: {_cause(error)}."], "clustering_failed")
+    samples = result.pop(SAMPLES, {})
+    if plan.options.is_facet and (plan.given_facet or "topic_set" in result):
         try:
-            reply = backend.read(await backend.fetch(counting_search(plan, result)))
-            add_counts(result, reply)
-            _mark_partial(result, _gaps(reply, "counts"), "incomplete_counts")
-        except EngineError as error:
-            _mark_partial(result, [f"The topics could not be counted: {str(error).rstrip('.')}."], "counting_failed")
+            result = await Counter(plan, ask).counted(result, samples)
+        except Exception as error:
+            mark_partial(result, [f"The topics could not be counted: {_cause(error)}."], "counting_failed")
+    if not plan.options.keep_topics:
+        result.pop("topic_set", None)
     return result
 
 
-def topics_in(reply: Mapping[str, Any], plan: Plan) -> Json:
+def topics_in(reply: JsonView, plan: Plan) -> Json:
     """The result for the top hits of an engine's reply."""
-    result = cluster_or_warn(top_hits(reply, plan.options.window), plan).to_dict()
-    _mark_partial(result, _gaps(reply, "hits"), "incomplete_hits")
-    return result
+    hits = top_hits(reply, plan.options.window)
+    result = cluster_or_warn(hits, plan).to_dict()
+    mark_partial(result, gaps(reply, "hits"), "incomplete_hits")
+    return (
+        result | {SAMPLES: sample_words(as_records(hits[:20]), result["fields"])} if plan.options.is_facet else result
+    )
 
 
-def top_hits(reply: Mapping[str, Any], window: int) -> list[Any]:
-    return list(reply.get("hits", {}).get("hits", [])[:window])
+def top_hits(reply: JsonView, window: int) -> list[Any]:
+    outer = reply.get("hits", {}) if isinstance(reply, Mapping) else None
+    hits = outer.get("hits", []) if isinstance(outer, Mapping) else None
+    if not isinstance(hits, list) or not all(isinstance(hit, Mapping) for hit in hits):
+        raise EngineError("the engine's reply has no list of hits")
+    return hits[:window]
 
 
-async def _cluster_window(plan: SearchPlan, window: Search, backend: Backend[Reply]) -> Json:
-    warnings: list[str] = []
+async def _cluster_window(plan: SearchPlan, backend: Backend[Reply]) -> Json:
+    window, warnings = plan.first_window, [*plan.cuts]
     while True:
         try:
-            reply = await backend.fetch(window)
-            break
-        except EngineError as error:
-            if window is plan.page:
+            result = await backend.cluster(await backend.fetch(window))
+        except Exception as error:
+            if window is plan.page or isinstance(error, OptionError):
                 raise
-            fallback = f"Only the page's own hits were clustered, as the window failed: {str(error).rstrip('.')}."
+            fallback = f"Only the page's own hits were clustered, as the window failed: {_cause(error)}."
             window, more = plan.after_refusal(window, str(error)) or (plan.page, [fallback])
             warnings += more
-    result = await backend.cluster(reply)
-    _mark_partial(result, warnings, "window_cut")
-    return result
+        else:
+            if not (wider := plan.after_poor_result(window, result)):
+                mark_partial(result, warnings, "window_cut")
+                return result
+            window = wider
 
 
-def _gaps(reply: Mapping[str, Any], what: str) -> list[str]:
-    """Why the engine's reply may be incomplete."""
-    gaps = ["the search timed out"] if reply.get("timed_out") else []
-    gaps += ["the search ended early"] if reply.get("terminated_early") and what == "hits" else []
-    if failed := (shards := reply.get("_shards", {})).get("failed"):
-        reason = reason_of({"error": (shards.get("failures") or [{}])[0].get("reason")})
-        gaps.append(f"{failed} of {shards.get('total')} shards failed ({reason})")
-    if (clusters := reply.get("_clusters", {})).get("successful", 0) < clusters.get("total", 0):
-        gaps.append("a remote cluster did not answer in full")
-    return [f"The engine's {what} are incomplete: {gap}." for gap in gaps]
-
-
-def _mark_partial(result: Json, warnings: list[str], code: str) -> None:
-    if warnings:
-        result["partial"] = True
-        result["warnings"] += warnings
-        result["warning_codes"] += [code] * len(warnings)
+def _cause(error: Exception) -> str:
+    if isinstance(error, TopicLabelError):
+        return f"{error!s:.1000}".rstrip(".")
+    logger.error("A search got no topics, or no counts", exc_info=error)
+    return f"a reply could not be used ({type(error).__name__})"

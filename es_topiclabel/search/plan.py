@@ -1,38 +1,48 @@
 """The searches behind one request for topics. Nothing here does I/O.
 
-The user's page is always their own search, unchanged, so it is exactly what the engine would give them. The window is
-a second search: widening the first would reorder hybrid results, break scrolls and cursors, and fetch unwanted fields.
+The user's page is always their own search, unchanged but for `selected`, so it is exactly what the engine would give
+them. The window is a second search: widening the first would reorder hybrid results, break scrolls and cursors, and
+fetch unwanted fields.
 """
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
+from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.lazy import lazy
 from es_topiclabel.options import Options
+from es_topiclabel.search import kinds
+from es_topiclabel.search.facet import Facet
+from es_topiclabel.search.kinds import Search
 from es_topiclabel.search.query_words import query_words
-from es_topiclabel.sources.records import HIT_SECTIONS
+from es_topiclabel.search.window_fields import COMPUTED, SOURCE, WindowFields
+
+__all__ = ["EXTENSION", "Search", "SearchPlan", "take_options"]
 
 EXTENSION = "topiclabel"
 
 # Body keys and URL parameters, by what they do to a search.
 _PAGING = {"size", "from", "search_after", "scroll"}
-_EXTRAS = {"aggs", "aggregations", "suggest", "profile", "explain", "track_total_hits", "typed_keys"}
+_EXTRAS = {"aggs", "aggregations", "suggest", "profile", "explain", "track_total_hits", "typed_keys", "stats"}
 _EXTRAS |= {"suggest_field", "suggest_mode", "suggest_size", "suggest_text", "rest_total_hits_as_int"}
 _RENDERING = {"filter_path", "format", "pretty"}
-_SOURCE = {"_source", "_source_includes", "_source_excludes", "stored_fields"}
-_COMPUTED = {"fields", "docvalue_fields", "script_fields"}
 _ORDERING = {"sort", "rescore", "collapse", "track_scores"}
 
-_RESULT_WINDOW = re.compile(r"Result window is too large.*?\[(\d+)\]")
+# How the engines name a limit on `size` when they refuse a search.
+_SIZE_LIMITS = {
+    "the index's max_result_window": re.compile(r"Result window is too large.*?\[(\d{1,9})\]"),
+    "the search's rank_window_size": re.compile(r"window_size: (\d{1,9})\] be greater than or equal to \[size"),
+    "the rescorer's window_size": re.compile(r"\[window_size\] is too small.*?but was \[(\d{1,9})\]"),
+}
+# A search pipeline's processors refuse hits that lack their field.
+_LACKS_SOURCE = re.compile(
+    r"_source is disabled|missing field|field \[.*\] (is missing|is null)|not found in the source", re.I
+)
 
 
-class Search(NamedTuple):
-    params: Mapping[str, str]
-    body: Mapping[str, Any]
-
-
-def take_options(body: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
+def take_options(body: JsonView) -> tuple[Json, Any]:
     """The body as the engine may see it, and the value of `ext.topiclabel`, or `None`."""
     rest = dict(body)
     if not isinstance(ext := body.get("ext"), Mapping) or EXTENSION not in ext:
@@ -49,103 +59,130 @@ class SearchPlan:
     options: Options
     needed_fields: tuple[str, ...] = ()
     """The fields that the chosen methods read beside the text."""
+    whole_hits: bool = False
+    """Whether the caller wants the window's hits with all their source."""
 
-    @property
+    @lazy
     def query(self) -> str | None:
         return query_words(self.page.body, self.page.params) if self.options.query is None else self.options.query
 
-    def window(self) -> Search:
-        """The search for the hits to cluster, with no more of each than is needed. It is `page` if that will do."""
-        given = {**self.page.body, **self.page.params}
-        size = str(given.get("size", 10))
-        needs_more = self.options.vector_field or any("." in path for path in self._paths())
-        unlike_window = _SOURCE | _COMPUTED | _RENDERING | {"highlight", "search_after"}
-        starts_at_top = str(given.get("from", 0)) == "0" and not unlike_window & given.keys()
-        if starts_at_top and not needs_more and size.isdecimal() and int(size) >= self.options.window:
-            return self.page
-        return self._with_named_fields() if self.options.fields else self._with_shown_fields()
+    @lazy
+    def given_facet(self) -> Facet | None:
+        """Of the option `topics`, if the engine is to run them."""
+        topic_set = self.options.topic_set
+        return Facet(topic_set, self.options) if topic_set and self.options.is_facet else None
 
-    def whole_window(self) -> Search:
-        """The window with all that is stored of each hit. It works where `_source` is disabled."""
-        params, body = self._top_hits(without=_SOURCE | {"fields"})
-        return Search(params, {**body, "_source": True, "stored_fields": ["*"], **self._highlight(everything=True)})
+    @lazy
+    def filtered_page(self) -> Search:
+        """What to send as the user's search: `page` itself, unless topics are selected."""
+        if not (self.given_facet and self.options.selected):
+            return self.page
+        return Search(self.page.params, kinds.narrowed(self.page.body, self.given_facet.selection()))
+
+    @lazy
+    def early_count(self) -> Search | None:
+        """The search that counts the given topics. It need not wait for the window."""
+        return self.given_facet and self.all_matches(self.given_facet.aggregations())
+
+    @lazy
+    def first_window(self) -> Search:
+        """The search for the hits to cluster, with no more of each than is needed. It is `page` if that will do."""
+        given, (_, retriever) = self.page.given, kinds.retriever_of(self.page.body)
+        unlike_window = SOURCE | COMPUTED | _RENDERING | {"highlight", "search_after"} | self._ignored_order
+        starts_at_top = str(given.get("from", 0)) == "0" and not unlike_window & {*given, *retriever}
+        if starts_at_top and self.page.size >= self._size and not (self.given_facet or self._fields.are_special):
+            return self.page
+        # A pipeline's processors may read any field.
+        wants_all = self.whole_hits or "search_pipeline" in given or "ext" in self._top_hits.body
+        return (
+            self._fields.named(self._top_hits, whole=wants_all)
+            if self.options.fields
+            else self._fields.shown(self._top_hits)
+        )
+
+    @property
+    def cuts(self) -> list[str]:
+        """A warning, if the search allows fewer hits than `window`."""
+        return [_cut(*self._limit)] if self._limit and self._size < self.options.window else []
 
     def after_refusal(self, refused: Search, reason: str) -> tuple[Search, list[str]] | None:
         """Another try at a window that the engine refused, with warnings for the user."""
-        if (limit := _RESULT_WINDOW.search(reason)) and int(limit[1]) < refused.body.get("size", 0):
-            warning = f"The window was cut to {int(limit[1]):,} hits, the index's max_result_window."
-            return Search(refused.params, {**refused.body, "size": int(limit[1])}), [warning]
-        if "_source is disabled" in reason and refused.body.get("stored_fields") != ["*"]:
-            return self.whole_window(), []
-        return None
+        for setting, pattern in _SIZE_LIMITS.items():
+            if 0 < (limit := min(map(int, pattern.findall(reason)), default=0)) < refused.size:
+                return Search(refused.params, {**refused.body, "size": limit}), [_cut(limit, setting)]
+        wider = _LACKS_SOURCE.search(reason) and self._whole_window(refused)
+        return (wider, []) if wider else None
 
-    def all_matches(self, aggregations: Mapping[str, Any]) -> Search:
-        """A search for no hits, only for these aggregations."""
-        params, body = self._top_hits(without=_SOURCE | _COMPUTED | _ORDERING)
-        return Search(params, {**body, "size": 0, "aggs": aggregations})
+    def after_poor_result(self, window: Search, result: JsonView) -> Search | None:
+        """Another try at a window that may have suffered from its narrow `_source`.
 
-    def _with_named_fields(self) -> Search:
-        params, body = self._top_hits(without=_SOURCE)
-        plain = [path for path in self._paths() if path.partition(".")[0] not in HIT_SECTIONS]
-        body["_source"] = [*plain, *self._paths_in("_source")] or False
-        # A dotted path may be a multi-field, such as `tag.keyword`, which no `_source` holds.
-        dotted = [path for path in plain if "." in path and path != self.options.vector_field]
-        if computed := [*self._paths_in("fields"), *dotted]:
-            body["fields"] = [*_as_list(body.get("fields")), *computed]
-        return Search(params, body | self._highlight(everything=False))
+        Without text, the fields may be stored apart from the source, or be misspelt: then the others' names make the
+        warning. A single hit is what an index's default pipeline leaves if it collapses on a field that it lacks.
+        """
+        if not self.options.fields or result["partial"] or window is self.page:
+            return None
+        clusters, unassigned = result["clusters"], result["unassigned"]
+        positions = {
+            one["position"] for members in (unassigned, *(one["documents"] for one in clusters)) for one in members
+        }
+        is_poor = (len(positions) == 1 < window.size and window.body.get("_source") is not True) or (
+            unassigned and not result["fields"]
+        )
+        return self._whole_window(window) if is_poor else None
 
-    def _with_shown_fields(self) -> Search:
-        """Without `fields`, the text is sought in what the user's own hits show, or in the source if they show none."""
-        given = {**self.page.body, **self.page.params}
-        hidden = str(given.get("_source", "stored_fields" not in given)).lower() == "false"
-        is_bare = "_none_" in _as_list(given.get("stored_fields"))
-        other_text = not is_bare and (_COMPUTED | {"highlight", "stored_fields"}) & given.keys()
-        params, body = self._top_hits(without=_SOURCE if hidden and not other_text else set())
-        is_filtered, paths = _SOURCE & {*params, *body}, self._paths()
-        if self.options.vector_field and not is_filtered:
-            # From 9.2 on, Elasticsearch leaves vectors out of the source unless they are named.
-            body["_source"] = ["*", paths.pop()]
-        # Fields that the options name must come even if the user's filter hides them.
-        if computed := [path for path in paths if "." in path or is_filtered]:
-            body["fields"] = [*_as_list(body.get("fields")), *computed]
-        return Search(params, body | self._highlight(everything=hidden))
+    def all_matches(self, aggregations: JsonView) -> Search:
+        """A search for these aggregations alone, over the matches that the page can show."""
+        params, body = self._ours.without(SOURCE | COMPUTED | _ORDERING)
+        body = kinds.with_fixed_k(self.page, kinds.without_in_retriever(body, _ORDERING))
+        # Aggregations ignore a post filter, but the hits that were clustered obey it.
+        scope = body.pop("post_filter", None) or {"match_all": {}}
+        # Elasticsearch refuses to rank no hits.
+        size = int("rank" in body or "retriever" in body)
+        return Search(params, {**body, "size": size, "aggs": {EXTENSION: {"filter": scope, "aggs": aggregations}}})
 
-    def _top_hits(self, without: set[str]) -> tuple[dict[str, str], dict[str, Any]]:
-        dropped = _PAGING | _EXTRAS | _RENDERING | {"highlight"} | without
-        if "scroll" in self.page.params:
-            dropped |= {"slice"}
-        params = {name: value for name, value in self.page.params.items() if name not in dropped}
-        body = {key: value for key, value in self.page.body.items() if key not in dropped}
+    def _whole_window(self, tried: Search) -> Search | None:
+        if tried.body.get("stored_fields") == ["*"]:
+            return None
+        params, body = self._fields.everything(self._top_hits)
+        return Search(params, {**body, "size": tried.size})
+
+    @lazy
+    def _fields(self) -> WindowFields:
+        return WindowFields(self.page, self.options, self.needed_fields)
+
+    @property
+    def _ignored_order(self) -> set[str]:
+        return {"sort"} if self.options.topics_by_relevance else set()
+
+    @lazy
+    def _limit(self) -> tuple[int, str] | None:
+        candidates = None if self.options.is_facet else kinds.open_knn_limit(self.page.body)
+        knn = None if candidates is None else (candidates, "the kNN search's num_candidates")
+        return min(filter(None, [kinds.size_limit(self.page), knn]), default=None)
+
+    @property
+    def _size(self) -> int:
+        return min(self.options.window, self._limit[0]) if self._limit else self.options.window
+
+    @lazy
+    def _ours(self) -> Search:
+        """What our searches share with the user's: that which decides the matches and their order."""
+        dropped = _PAGING | _EXTRAS | _RENDERING | {"highlight"} | self._ignored_order
+        params, body = self.page.without(dropped | {"slice"} if "scroll" in self.page.params else dropped)
+        body = kinds.without_side_effects(kinds.without_in_retriever(body, {"search_after"} | self._ignored_order))
         if isinstance(collapse := body.get("collapse"), Mapping):
             body["collapse"] = {key: value for key, value in collapse.items() if key != "inner_hits"}
-        return params, body | {"size": self.options.window, "track_total_hits": False}
+        return Search(params, body | {"track_total_hits": False})
 
-    def _highlight(self, *, everything: bool) -> dict[str, Any]:
-        """The user's highlighting without its tags: for the fields that `fields` names, or for all."""
-        given = self.page.body.get("highlight")
-        settings = dict(given) if isinstance(given, Mapping) else {}
-        theirs = {
-            name: {key: value for key, value in own.items() if key not in ("pre_tags", "post_tags")}
-            for entry in _as_list(settings.get("fields"))
-            if isinstance(entry, Mapping)
-            for name, own in entry.items()
-            if isinstance(own, Mapping)
-        }
-        named = {name: theirs.get(name, {}) for name in self._paths_in("highlight")}
-        if not (fields := theirs | named if everything else named):
-            return {}
-        settings.pop("tags_schema", None)
-        return {"highlight": settings | {"fields": fields, "pre_tags": [""], "post_tags": [""]}}
-
-    def _paths(self) -> list[str]:
-        """Every field that the options name; `vector_field` comes last."""
-        options = self.options
-        single = (options.group_by, options.language_field, options.vector_field)
-        return [*options.boosts(), *options.ignore_values_of, *self.needed_fields, *filter(None, single)]
-
-    def _paths_in(self, section: str) -> list[str]:
-        return [path.removeprefix(f"{section}.") for path in self._paths() if path.startswith(f"{section}.")]
+    @lazy
+    def _top_hits(self) -> Search:
+        body = {**self._ours.body, "size": self._size}
+        if self.options.is_facet:
+            body = kinds.with_fixed_k(self.page, body)
+        if self.given_facet:
+            body = kinds.with_post_filter(body, self.given_facet.marker())
+        return Search(self._ours.params, body)
 
 
-def _as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+def _cut(limit: int, setting: str) -> str:
+    return f"The window was cut to {limit:,} hits, {setting}."

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -102,6 +102,17 @@ class TopicSet(Part):
             tree.setdefault(shown_parent(topic, by_key), []).append(topic)
         return tree
 
+    def parts(self) -> dict[str, list[int]]:
+        """For each topic, the places of the entries that it consists of: itself, its sub-topics and those merged in."""
+        parts: dict[str, list[int]] = {topic.key: [] for topic in self.topics}
+        parents = {child.key: key for key, children in self.tree().items() for child in children}
+        for at, entry in enumerate(self.entries):
+            key: str | None = entry.merged_into or entry.key
+            while key is not None:
+                parts[key].append(at)
+                key = parents[key]
+        return parts
+
     def rename(self, key: str, label: str) -> Self:
         """The key stays. The confidence and origin were those of the old name, and go."""
         return self.annotated({self[key].key: {"label": label, "confidence": None, "origin": None}})
@@ -115,8 +126,9 @@ class TopicSet(Part):
 
     def delete(self, *keys: str) -> Self:
         """Without these topics and their sub-topics. Their documents go to another topic, if one fits."""
-        gone = set(_with_descendants([self[key] for key in keys], self.tree()))
-        return self._with(topic for topic in self.entries if (topic.merged_into or topic.key) not in gone)
+        parts = self.parts()
+        gone = {at for key in keys for at in parts[self[key].key]}
+        return self._with(topic for at, topic in enumerate(self.entries) if at not in gone)
 
     def add(self, label: str, words: Iterable[str] | Mapping[str, float] = (), *, parent: str | None = None) -> Self:
         """With one more topic, the last of `topics`, made from a name and some words or phrases."""
@@ -141,12 +153,6 @@ class TopicSet(Part):
         return f"<TopicSet of {len(self.topics)} topics: {', '.join(topic.label for topic in self.topics):.200}>"
 
     __str__ = __repr__
-
-
-def _with_descendants(topics: Iterable[Topic], tree: Mapping[str | None, list[Topic]]) -> Iterator[str]:
-    for topic in topics:
-        yield topic.key
-        yield from _with_descendants(tree.get(topic.key, ()), tree)
 
 
 def _first_problem(error: ValidationError) -> str:

@@ -43,7 +43,7 @@ def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, reque
 class _Assignment:
     def __init__(self, topic_set: TopicSet, records: Sequence[Record], *, assign_all: bool) -> None:
         self.members: Members = {topic.key: {} for topic in topic_set.topics}
-        self._tree, self._parts = topic_set.tree(), _parts(topic_set)
+        self._tree, self._parts = topic_set.tree(), topic_set.parts()
         self._bars = np.array([[-np.inf if assign_all else topic.min_similarity] for topic in topic_set.entries])
         self._known = _known_topics(records, topic_set)
 
@@ -61,18 +61,6 @@ class _Assignment:
             self.members[topic.key].update(zip(rows[is_member].tolist(), strengths[is_member].tolist(), strict=True))
             if topic.key in self._tree and is_member.any():
                 self.add(rows[is_member], similarities[:, is_member], topic.key)
-
-
-def _parts(topic_set: TopicSet) -> dict[str, list[int]]:
-    """For each topic, the entries that draw documents to it: its own, those merged into it, and its sub-topics'."""
-    parts: dict[str, list[int]] = {topic.key: [] for topic in topic_set.topics}
-    parents = {child.key: key for key, children in topic_set.tree().items() for child in children}
-    for at, entry in enumerate(topic_set.entries):
-        key: str | None = entry.merged_into or entry.key
-        while key is not None:
-            parts[key].append(at)
-            key = parents[key]
-    return parts
 
 
 def _points_and_centres(corpus: Corpus, topic_set: TopicSet, request: Request) -> tuple[Floats, Floats] | None:
@@ -107,7 +95,7 @@ def _known_topics(records: Sequence[Record], topic_set: TopicSet) -> dict[int, s
     """The keys of the rows whose topics are settled: by the engine, or by the search that the set was found in."""
     remembered: dict[tuple[str | None, ...], set[str]] = {}
     if any(entry.hits for entry in topic_set.entries):
-        for key, parts in _parts(topic_set).items():
+        for key, parts in topic_set.parts().items():
             for place in (place for at in parts for place in topic_set.entries[at].hits):
                 for id in place.ids:
                     remembered.setdefault((place.index, place.routing, id), set()).add(key)

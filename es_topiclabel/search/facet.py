@@ -1,0 +1,121 @@
+"""The engine counts each topic over all matches, in one search."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from es_topiclabel.errors import EngineError
+from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.lazy import lazy
+from es_topiclabel.options import Options
+from es_topiclabel.pipeline.kept import Tree, labels_of, shown_tree
+from es_topiclabel.result import Cluster
+from es_topiclabel.search.topic_queries import TopicQueries, in_category
+from es_topiclabel.topic_set import OTHER_KEY, Topic, TopicSet
+from es_topiclabel.topics.assigning import MATCHED_PREFIX
+
+PROBE_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Facet:
+    """The topics of a set that a request shows, as the engine sees them."""
+
+    topic_set: TopicSet
+    options: Options
+
+    @lazy
+    def queries(self) -> TopicQueries:
+        return TopicQueries(self.topic_set, self.options.boosts())
+
+    @lazy
+    def _tree(self) -> Tree:
+        return shown_tree(self.topic_set, self.options)
+
+    @lazy
+    def _by_key(self) -> Json:
+        return {topic.key: self.queries.of(topic.key) for topics in self._tree.values() for topic in topics}
+
+    @property
+    def _top_level(self) -> list[str]:
+        return [topic.key for topic in self._tree.get(None, ())]
+
+    def selection(self) -> Json:
+        return self.queries.selection(self.options.selected, self._top_level)
+
+    def marker(self) -> Json:
+        """A filter that passes every hit, and has the engine name its topics in `matched_queries`."""
+        named = [{"bool": {"filter": query, "_name": MATCHED_PREFIX + key}} for key, query in self._by_key.items()]
+        functions = [{"filter": query, "weight": 1} for query in named]
+        return {"function_score": {"query": {"match_all": {"_name": MATCHED_PREFIX}}, "functions": functions}}
+
+    def aggregations(self, *, with_topic_aggs: bool = True) -> Json:
+        """A bucket for each topic, and one for each field that shows whether the queries can search it."""
+        # Keys are the user's text, so the buckets go by their place.
+        filters = {"filters": list(self._by_key.values()) or [{"match_none": {}}], "other_bucket": True}
+        inside = {"aggs": self.options.topic_aggs} if self.options.topic_aggs and with_topic_aggs else {}
+        probes = {"probes": {"filters": {"filters": self._probes}}} if self._probes else {}
+        return {"topics": {"filters": filters, **inside}, **probes}
+
+    def silent_fields(self, answer: JsonView) -> list[str]:
+        """The fields in which none of the topics' main words was found."""
+        counts = [bucket["doc_count"] for bucket in answer.get("probes", {}).get("buckets", ())]
+        return [
+            path for path, count in zip(self.queries.paths, counts, strict=False) if answer["doc_count"] and not count
+        ]
+
+    def misses_categories(self, answer: JsonView) -> bool:
+        """Whether no match has a value that a topic's category names."""
+        has_category = any(topic.category for topic in self.topic_set.entries)
+        return has_category and answer["doc_count"] > 0 and not answer["probes"]["buckets"][-1]["doc_count"]
+
+    @lazy
+    def _probes(self) -> list[Json]:
+        entries = self.topic_set.entries
+        each = max(PROBE_WORDS // max(len(entries), 1), 1)
+        words = [forms[0] for topic in entries[:PROBE_WORDS] for forms, _ in islice(topic.weighted_forms(), each)]
+        probes = [self.queries.having(" ".join(words)[:500], [path]) for path in self.queries.paths]
+        categories = [in_category(topic.category) for topic in entries if topic.category]
+        return [*probes, {"bool": {"should": categories[:PROBE_WORDS]}}] if categories else probes
+
+    def counted(self, result: JsonView, answer: JsonView) -> Json:
+        """The result with counts, and with the topics that have no hit in the window."""
+        *buckets, other = answer["topics"]["buckets"]
+        found = {
+            key: {"query": query, **self._figures(bucket)}
+            for (key, query), bucket in zip(self._by_key.items(), buckets[: len(self._by_key)], strict=True)
+        }
+        new_ids: dict[str, str] = {}
+
+        def level(topics: Sequence[Topic], clusters: Sequence[Json], prefix: str) -> list[Json]:
+            in_window, shown = {cluster["key"]: cluster for cluster in clusters}, []
+            for number, topic in enumerate(topics, 1):
+                cluster = in_window.get(topic.key) or self._empty(topic)
+                new_ids[cluster["id"]] = new_id = f"{prefix}{number}"
+                children = level(self._tree.get(topic.key, ()), cluster["clusters"], f"{new_id}.")
+                shown.append({**cluster, **found[topic.key], "id": new_id, "clusters": children})
+            return shown
+
+        counted = {**result, "clusters": level(self._tree.get(None, ()), result["clusters"], "")}
+        if "compare" in result:
+            counted["compare"] = {name: _renumbered(one, new_ids) for name, one in result["compare"].items()}
+        return counted | {
+            "other": {"key": OTHER_KEY, "query": self.queries.other(self._top_level), **self._figures(other)}
+        }
+
+    def _figures(self, bucket: JsonView) -> Json:
+        if type(count := bucket["doc_count"]) is not int:
+            raise EngineError("the engine returned no count")
+        aggregations = {name: bucket[name] for name in self.options.topic_aggs if name in bucket}
+        return {"count": count, **({"aggregations": aggregations} if aggregations else {})}
+
+    def _empty(self, topic: Topic) -> Json:
+        labels = tuple(labels_of(topic, self.options))
+        return Cluster(
+            "", labels, (), 0, filter={"match_none": {}}, key=topic.key, confidence=topic.confidence
+        ).to_dict()
+
+
+def _renumbered(labeling: JsonView, new_ids: Mapping[str, str]) -> dict[str, Any]:
+    return {**labeling, "clusters": [{**one, "id": new_ids[one["id"]]} for one in labeling["clusters"]]}

@@ -1,0 +1,150 @@
+"""A topic set as Query DSL. A query depends on the set alone, so its count is the same on every page and in any sort."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from es_topiclabel.json_types import Json
+from es_topiclabel.sources.filters import ids_filter
+from es_topiclabel.sources.records import HIT_SECTIONS
+from es_topiclabel.topic_set import OTHER_KEY, Category, Hits, Topic, TopicSet
+
+ENOUGH = 0.4
+"""The sum of word weights that puts a document into a topic."""
+SCALE = 1_000
+"""Weights are sent as whole numbers, far above the score of 1 that the engines give where no function applies."""
+CLAUSE_BUDGET = 500
+"""OpenSearch allows 1,024 clauses in a query, Elasticsearch at least as many. The rest is left to the user's query."""
+WORDS_IN_ALL, FEWEST_WORDS, MOST_WORDS = 6_000, 10, 60
+
+# Standard analysers make a token of each character in scripts without spaces.
+_TOKEN = re.compile(
+    r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[^\s!-/:-@\[-`{-~\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+"
+)
+
+
+class Clause(NamedTuple):
+    query: Json
+    cost: int
+    """About how many clauses the engine counts for it."""
+
+
+class TopicQueries:
+    """Words reach the engine only as the text of `multi_match`, which has no syntax."""
+
+    def __init__(self, topic_set: TopicSet, paths: Iterable[str] = ()) -> None:
+        """`paths` are the fields to search, if they are not the set's own."""
+        self._set, self._parts = topic_set, topic_set.parts()
+        self._word_count = min(max(WORDS_IN_ALL // max(len(topic_set.entries), 1), FEWEST_WORDS), MOST_WORDS)
+        own = topic_set.fields
+        self.paths = [one for path in paths for one in _named_by(path, own) or [path]] or list(own)
+        self._clauses: dict[int, Clause] = {}
+
+    def of(self, key: str) -> Json:
+        """Selects a topic with its sub-topics."""
+        return self._any_of([key]).query
+
+    def other(self, keys: Iterable[str]) -> Json:
+        """Selects what is in none of these topics."""
+        return self._none_of(keys).query
+
+    def selection(self, selected: Sequence[str], shown: Iterable[str]) -> Json:
+        """Selects what is in any of the selected topics. Among them `_other` stands for none of the shown ones."""
+        topics = self._any_of(key for key in selected if key != OTHER_KEY)
+        return (_either([topics, self._none_of(shown)]) if OTHER_KEY in selected else topics).query
+
+    def having(self, text: str, paths: Iterable[str], *, as_phrase: bool = False) -> Json:
+        """Selects the documents with any word of `text` in one of these fields."""
+        by_nesting: dict[str | None, list[str]] = {}
+        for name in dict.fromkeys(map(indexed_name, paths)):
+            by_nesting.setdefault(self._set.nested.get(name), []).append(name)
+        queries = []
+        for nesting, names in by_nesting.items():
+            kind = {"type": "phrase"} if as_phrase else {}
+            match = {"multi_match": {"query": text, "fields": names, **kind, "lenient": True}}
+            queries.append({"nested": {"path": nesting, "query": match, "ignore_unmapped": True}} if nesting else match)
+        return _should(queries)
+
+    def _any_of(self, keys: Iterable[str]) -> Clause:
+        parts = sorted({part for key in keys for part in self._parts[key]})
+        for part in parts:
+            if part not in self._clauses:
+                self._clauses[part] = self._entry(self._set.entries[part])
+        return _either([self._clauses[part] for part in parts])
+
+    def _none_of(self, keys: Iterable[str]) -> Clause:
+        query, cost = self._any_of(keys)
+        return Clause({"bool": {"must_not": query}}, cost + 1)
+
+    def _entry(self, topic: Topic) -> Clause:
+        """Its own hits, the documents of its category, and those that have enough of its words."""
+        ways = _hits(topic.hits)
+        unless = _hits(topic.not_hits)
+        if topic.category:
+            ways.append(Clause(in_category(topic.category), 2 * len(topic.category.all) or 2))
+            unless.append(Clause({"exists": {"field": indexed_name(topic.category.field)}}, 1))
+        if words := self._enough_words(topic):
+            if unless:
+                query, cost = _either(unless)
+                words = Clause({"bool": {"filter": words.query, "must_not": query}}, words.cost + cost)
+            ways.append(words)
+        return _either(ways)
+
+    def _enough_words(self, topic: Topic) -> Clause | None:
+        # The words that a person added decide, wherever they stand.
+        words = [word for at, word in enumerate(topic.weighted_forms()) if at < self._word_count or word[1] == 1]
+        if not words or not self.paths:
+            return None
+        functions = [{"filter": self._any_form(forms), "weight": round(SCALE * weight)} for forms, weight in words]
+        scored = {"functions": functions, "score_mode": "sum", "boost_mode": "replace", "min_score": SCALE * ENOUGH}
+        # Only documents that have one of the words need to be weighed.
+        text = " ".join(form for forms, _ in words for form in forms)
+        if (cost := len(_TOKEN.findall(text)) * len(self.paths)) > CLAUSE_BUDGET:
+            return Clause({"function_score": scored}, 1)
+        candidates = {"constant_score": {"filter": self.having(text, self.paths)}}
+        return Clause({"function_score": {"query": candidates, **scored}}, cost)
+
+    def _any_form(self, forms: Sequence[str]) -> Json:
+        single = [form for form in forms if _TOKEN.fullmatch(form)]
+        phrases = [self.having(form, self.paths, as_phrase=True) for form in forms if form not in single]
+        return _should([self.having(" ".join(single), self.paths), *phrases] if single else phrases)
+
+
+def in_category(category: Category) -> Json:
+    """Dynamic mapping keeps a string's exact value in the sub-field `keyword`."""
+    field = indexed_name(category.field)
+
+    def any_value(values: Sequence[str]) -> Json:
+        return _should([{"terms": {name: list(values)}} for name in (field, f"{field}.keyword")])
+
+    return any_value(category.any) if category.any else {"bool": {"filter": [any_value([one]) for one in category.all]}}
+
+
+def indexed_name(path: str) -> str:
+    section, _, rest = path.partition(".")
+    return rest if section in HIT_SECTIONS and rest else path
+
+
+def _named_by(pattern: str, paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if fnmatchcase(path.lower(), pattern.lower())]
+
+
+def _hits(places: Iterable[Hits]) -> list[Clause]:
+    return [Clause(ids_filter({(one.index, one.routing): list(one.ids)}), 3) for one in places]
+
+
+def _should(queries: Sequence[Json]) -> Json:
+    if len(queries) == 1:
+        return queries[0]
+    return {"bool": {"should": list(queries), "minimum_should_match": 1}} if queries else {"match_none": {}}
+
+
+def _either(clauses: Sequence[Clause]) -> Clause:
+    cost = sum(clause.cost for clause in clauses)
+    if cost <= CLAUSE_BUDGET or len(clauses) == 1:
+        return Clause(_should([clause.query for clause in clauses]), cost)
+    # The engines count the clauses of each function's filter on their own.
+    functions = [{"filter": clause.query, "weight": SCALE} for clause in clauses]
+    scored = {"functions": functions, "score_mode": "first", "boost_mode": "replace", "min_score": SCALE}
+    return Clause({"function_score": scored}, 1)
