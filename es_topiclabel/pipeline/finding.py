@@ -7,10 +7,12 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.contract.methods import Group
+from es_topiclabel.contract.request import Request
 from es_topiclabel.pipeline.analysing import Analysis
 from es_topiclabel.pipeline.given import groups_by_field
 from es_topiclabel.pipeline.grouping import form_groups, with_children, with_leftovers
 from es_topiclabel.pipeline.naming import DEFAULT_LABELER, name_groups, only_named, try_labeler
+from es_topiclabel.pipeline.presenting import confident_enough, in_label_case
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
 from es_topiclabel.topic_set import Topic
@@ -46,10 +48,25 @@ def find_topics(analysis: Analysis, request: RunningRequest) -> Found:
         groups = _with_stand_ins(groups, found.values)
     elif options.vector_field and corpus.vectors is not None:
         groups = _with_stand_ins(groups, [f"Group {at + 1}" for at in range(len(groups))])
-    groups = only_named(groups)
-    if groups and options.assign_all:
-        groups = with_leftovers(corpus, groups)
-    return replace(found, groups=groups)
+    found = presented(corpus, replace(found, groups=only_named(groups)), request)
+    if found.groups and options.assign_all:
+        return replace(found, groups=with_leftovers(corpus, found.groups))
+    return found
+
+
+def presented(corpus: Corpus, found: Found, request: RunningRequest) -> Found:
+    """As `min_confidence` and `label_case` ask."""
+    shown = confident_enough(corpus, found.groups, request)
+    if found.groups and not shown:
+        warn_of_low_confidence(request)
+    values = [found.values[at] for at in shown] if found.values else ()
+    return replace(found, groups=in_label_case(corpus, list(shown.values()), request), values=values)
+
+
+def warn_of_low_confidence(request: Request) -> None:
+    request.warn(
+        f"No topic has a confidence of {request.options.min_confidence:g}, so none is shown.", "low_confidence"
+    )
 
 
 def _named(corpus: Corpus, groups: list[Group], request: RunningRequest) -> Found:

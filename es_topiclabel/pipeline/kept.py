@@ -8,7 +8,8 @@ from es_topiclabel.contract.methods import Group
 from es_topiclabel.contract.request import Request
 from es_topiclabel.options import Options
 from es_topiclabel.pipeline.analysing import Analysis
-from es_topiclabel.pipeline.finding import Found
+from es_topiclabel.pipeline.finding import Found, warn_of_low_confidence
+from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.result import Label
 from es_topiclabel.topic_set import Topic, TopicSet
 from es_topiclabel.topics.assigning import Members, assign
@@ -32,11 +33,14 @@ def assign_topics(analysis: Analysis, topic_set: TopicSet, request: Request) -> 
     if is_stale and total >= FEWEST_TO_JUDGE and not request.options.is_facet:
         advice = "It may be out of date, or made for other documents."
         request.warn(f"{left:,} of {total:,} documents fit no topic of the set. {advice}", "stale_topics")
-    tree = {
-        parent: [topic for topic in topics if members[topic.key]]
-        for parent, topics in shown_tree(topic_set, request.options).items()
-    }
-    return Found(_groups(tree, None, members, request.options), kept=dict(_numbered(tree, None, "")))
+    shown = shown_tree(topic_set, request.options)
+    if topic_set.entries and not shown[None]:
+        warn_of_low_confidence(request)
+    tree = {parent: [topic for topic in topics if members[topic.key]] for parent, topics in shown.items()}
+    groups = _groups(tree, None, members, request.options)
+    # Names are told by their spelling in the hits, and a facet's labels must not change with those.
+    groups = groups if request.options.is_facet else in_label_case(corpus, groups, request)
+    return Found(groups, kept=dict(_numbered(tree, None, "")))
 
 
 def shown_tree(topic_set: TopicSet, options: Options) -> Tree:

@@ -58,7 +58,7 @@ class Report:
             id=cluster,
             key=key,
             labels=labels,
-            confidence=kept.confidence if kept else None,
+            confidence=kept.confidence if kept else self.measured.confidences.get(cluster),
             documents=members,
             score=self._cohesion(group) if group.score is None else group.score,
             measures=self.measured.clusters.get(cluster, {}),

@@ -10,10 +10,10 @@ import numpy as np
 from es_topiclabel.deadline import Deadline, OutOfTime
 from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
-from es_topiclabel.pipeline.finding import Found, find_topics
+from es_topiclabel.pipeline.finding import Found, find_topics, presented
 from es_topiclabel.pipeline.given import groups_of_labeling
 from es_topiclabel.pipeline.kept import assign_topics
-from es_topiclabel.pipeline.measuring import compare_labelers, measure_groups
+from es_topiclabel.pipeline.measuring import Measured, compare_labelers, measure_groups, numbered
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.report import Report, unassigned
 from es_topiclabel.pipeline.request import RunningRequest
@@ -50,7 +50,8 @@ def cluster_or_warn(documents: Sequence[Any], plan: Plan) -> Result:
 def measure(documents: Iterable[Any], clusters: Iterable[Any], plan: Plan) -> Result:
     request = replace(plan.start(), deadline=Deadline())
     analysis = analyse_records(as_records(documents), request)
-    return result_of(analysis, Found(groups_of_labeling(clusters, analysis.positions)), request)
+    given = Found(groups_of_labeling(clusters, analysis.positions))
+    return result_of(analysis, presented(analysis.corpus, given, request), request)
 
 
 def _cluster(records: Sequence[Record], request: RunningRequest, is_search: bool) -> Result:
@@ -61,7 +62,11 @@ def _cluster(records: Sequence[Record], request: RunningRequest, is_search: bool
 
 def result_of(analysis: Analysis, found: Found, request: RunningRequest, *, is_search: bool = False) -> Result:
     corpus, options = analysis.corpus, request.options
-    measured = measure_groups(corpus, found.groups, request)
+    if found.kept and options.measures is False:
+        # Kept topics bring their confidence.
+        measured = Measured({cluster: tuple(group.labels) for cluster, group in numbered(found.groups)}, {}, {})
+    else:
+        measured = measure_groups(corpus, found.groups, request)
     compare = compare_labelers(corpus, found, request)
     report = Report(corpus, analysis.records, np.array(analysis.positions), measured, found.kept)
     clusters = report.clusters(found.groups)

@@ -54,9 +54,7 @@ class Counter:
             if may_mend:
                 mended = mended.annotated({topic.key: {"category": None} for topic in mended.entries})
             elif await self._has_categories(facet.topic_set):
-                notes.append(
-                    ("No match has any of the topics' categories, so the counts may be too low.", "uncountable_field")
-                )
+                notes.append(("No match has a topic's category, so the counts may be too low.", "uncountable_field"))
         if mended is not facet.topic_set:
             facet = replace(facet, topic_set=mended)
             answer, more = await self._count(facet)
@@ -68,7 +66,9 @@ class Counter:
 
     async def _count(self, facet: Facet) -> tuple[JsonView, list[tuple[str, str]]]:
         """Our aggregation's answer, and warnings with their codes."""
-        search = (facet is self.plan.given_facet and self.plan.early_count) or self.plan.all_matches(facet.aggregations())
+        search = (facet is self.plan.given_facet and self.plan.early_count) or self.plan.all_matches(
+            facet.aggregations()
+        )
         notes = []
         try:
             reply = await self.ask(search)

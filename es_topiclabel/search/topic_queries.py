@@ -1,4 +1,4 @@
-"""A topic set as Query DSL. A query depends on the set alone, so its count is the same on every page and in any sort."""
+"""A topic set as Query DSL. A query depends on the set alone, so no page, sort or click changes its count."""
 
 import re
 from collections.abc import Iterable, Sequence
