@@ -43,6 +43,7 @@ def test_the_survey_with_long_names():
     [
         ["Suggestions", "", "None", *ANSWERS],
         ["Anything else you would like to tell us", "No", "", "", "Price", "", *ANSWERS],
+        ["Remark", "Too slow", "", "Name", *ANSWERS],
         ["Q7", "ok", "", "Content", *ANSWERS],
         ["How was the pool?", "", "Comments", *ANSWERS],
     ],
@@ -75,6 +76,23 @@ def test_a_long_header_is_no_document(rows):
         assert parse_file(data, name).records == [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
     for data, name in forms([["Pool survey"], [], *rows]) if len(rows[0]) > 1 else ():
         assert parse_file(data, name).header_row == 3
+
+
+def test_one_comma_in_every_answer_makes_no_columns():
+    answers = [f"{answer.replace(',', '')}, I think" for answer in ANSWERS]
+    file = parse_file("\n".join(["Your remarks", *answers]).encode(), "a.csv")
+    assert file.records == [{"Your remarks": answer} for answer in answers]
+
+
+@pytest.mark.parametrize("names", [["Remark", "", ""], ["Remark", "2023", "2024"]])
+def test_a_header_with_few_names_or_with_years(names):
+    for data, name in forms([names, *([answer, "3", "4"] for answer in ANSWERS)]):
+        assert [record["Remark"] for record in parse_file(data, name).records] == ANSWERS
+
+
+def test_rows_that_end_in_a_tab_as_web_of_science_writes_them():
+    text = "PT\tTI\n" + "".join(f"J\t{answer}\t\n" for answer in ANSWERS)
+    assert [record["TI"] for record in parse_file(text.encode(), "savedrecs.txt").records] == ANSWERS
 
 
 def test_a_title_over_one_column():

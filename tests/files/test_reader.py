@@ -245,6 +245,8 @@ MISTAKES = [
     ("a.json", '{"cats": [{}], "dogs": [{}]}', "several lists"),
     ("a.json", '{"error": {"type": "x"}, "status": 404}', "error reply"),
     ("a.pdf", b"%PDF-1.4\n" + bytes(range(256)), "not text"),
+    ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(99), "xls or doc"),
+    ("a.ris", "Peat bogs\nFens", "unknown tags"),
     ("a.docx", zipped("word/document.xml", "x"), "no xlsx workbook"),
     ("a.xlsx", as_xlsx(Data=ROWS)[:500], "damaged"),
     ("a.xlsx", zipped("xl/workbook.xml", " " * 2**21), "unpacks to more than the limit of 1 MB"),

@@ -62,13 +62,19 @@ class _Fit(NamedTuple):
 
 
 def _fit(text: str, separator: str, header_row: int | None = None) -> _Fit:
-    all_rows = _rows(text[:_SAMPLE_CHARACTERS].split("\n"), separator, strict=False)
+    lines = text[:_SAMPLE_CHARACTERS].split("\n")
+    all_rows = _rows(lines, separator, strict=False)
     rows = list(islice((row for row in table.filled(all_rows) if row.number >= (header_row or 0)), header.SAMPLE_ROWS))
     start = header.table_start(rows) if rows and header_row is None else 0
     if not (rows := rows[start:]) or (width := len(rows[0].cells)) == 1:
         return _Fit(separator)
-    regularity = sum(len(row.cells) == width for row in rows) / len(rows)
-    return _Fit(separator, regularity, header.votes(rows), len(rows), starts_at_top=not start)
+    votes = header.votes(rows)
+    # In a sentence a space follows each comma, which few programs write between cells.
+    is_spaced = lines[rows[0].line - 1].count(f"{separator} ") == width - 1
+    if is_spaced and separator in ",;" and votes < 2 and (start or not all(map(header.is_short, rows[0].cells))):
+        return _Fit(separator)
+    regularity = sum(len(row.cells) >= width and not any(row.cells[width:]) for row in rows) / len(rows)
+    return _Fit(separator, regularity, votes, len(rows), starts_at_top=not start)
 
 
 def _quotes_its_cells(start: str, is_cut: bool) -> bool:

@@ -12,7 +12,7 @@ from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.streams import lines, read_all, text_blocks, too_large, unpacked
 
 _START_BYTES = 4 * 2**20
-_ZIP = b"PK\x03\x04"
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.DOTALL)
 
 
@@ -21,6 +21,8 @@ def records(file: io.BufferedReader, reading: Reading) -> Numbered:
     start = stream.read(_START_BYTES) if reading.streaming else read_all(stream, reading.max_bytes)
     if start.startswith(_ZIP):
         return _not_empty(workbook.records(read_all(stream, reading.max_bytes, start), reading))
+    if start.startswith(_OLD_OFFICE):
+        raise InputError("it is an xls or doc file, or a workbook with a password. Save it as plain xlsx or CSV.")
     if reading.layout.sheet is not None:
         raise InputError("it is no xlsx workbook, so it has no sheets.")
     if parquet.looks_like_parquet(start):

@@ -11,6 +11,7 @@ SAMPLE_ROWS = 200
 _MOST_ROWS_ABOVE = 20
 _MOST_WORDS_IN_A_NAME = 4
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ T-]*%?")
+_YEAR = re.compile(r"(19|20)\d\d")
 _QUESTION = re.compile(r"\?$|^Q\d+\b")
 _TITLE = re.compile(r"\w (report|export|results|survey)$|^(exported|generated|created)\b|\b20\d\d$", re.IGNORECASE)
 _USUAL_NAMES = re.compile(
@@ -45,12 +46,12 @@ def _starts_anew(rows: list[Row], widths: list[int], place: int) -> bool:
     # A survey's question over all columns is their header, whatever the answers look like.
     if not (is_wider or follows_gap) or sum(bool(_QUESTION.search(cell)) for cell in rows[0].cells) >= usual:
         return False
-    if _signs_of_names(rows[place:]) > _signs_of_names(rows):
-        return True
-    if is_wider:
-        return usual > above and (follows_gap or widths[place] >= 2 * above) and not _has_usual_name(rows[0])
-    # In one column a gap is more often a blank answer, so only the words tell a title.
-    return usual == 1 and all(_TITLE.search("".join(row.cells)) for row in rows[:place]) and votes(rows[place:]) > 0
+    has_better_names = _signs_of_names(rows[place:]) > _signs_of_names(rows)
+    if usual == 1 and not is_wider:  # In one column a gap is more often a blank answer, so the words must tell.
+        are_titles = all(_TITLE.search("".join(row.cells)) for row in rows[:place])
+        return (has_better_names and place == 1) or (are_titles and votes(rows[place:]) > 0)
+    stands_out = is_wider and usual > above and (follows_gap or widths[place] >= 2 * above)
+    return has_better_names or (stands_out and not _has_usual_name(rows[0]))
 
 
 def votes(rows: list[Row]) -> int:
@@ -73,6 +74,10 @@ def first_cells(rows: list[Row]) -> Iterator[tuple[str, list[str]]]:
             yield cell, [row.cells[column] for row in rows[1:] if column < len(row.cells) and row.cells[column]]
 
 
+def is_short(cell: str) -> bool:
+    return len(cell.split()) <= _MOST_WORDS_IN_A_NAME
+
+
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
@@ -92,13 +97,15 @@ def _shape(cell: str) -> str | None:
 def _vote(cell: str, column: list[str]) -> int:
     if _USUAL_NAMES.fullmatch(cell):
         return 2
+    if _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, column)):
+        return 0
     if shape := shared_shape(column):
         return -1 if _shape(cell) == shape else 2
     if not column:
         return 0
     if cell.endswith("?"):  # A survey's columns are named by its questions, and few answers ask back.
         return -1 if sum(value.endswith("?") for value in column) >= 0.3 * len(column) else 1
-    if len(cell.split()) > _MOST_WORDS_IN_A_NAME:
+    if not is_short(cell):
         return 0
     return 1 if _usual_words(column) > _MOST_WORDS_IN_A_NAME else -_recurs(cell, column)
 

@@ -49,6 +49,8 @@ def _found_header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], lis
     if not (sample := list(islice(rows, header.SAMPLE_ROWS))):
         return [], []
     start = header.table_start(sample)
+    if header.votes(sample[start:]) < 0 and len(sample[0].cells) >= len(sample[start].cells):
+        start = 0  # What looked like a title over data is a header that names few columns.
     first, *body = table = sample[start:]
     if header.votes(table) < 0:
         reading.found.header_row = 0

@@ -28,6 +28,7 @@ _FORMATS = (
     _Format("BibTeX", ".bib .bibtex", r"(.*\n){0,5}?@\w+\s*\{[^\n]*,\s*\w+\s*=", _AS_RIS),
     _Format("EndNote's tagged format", ".enw", r"%0 \w.*\n%\w ", _AS_RIS),
     _Format("RefWorks' tagged format", "", r"RT [A-Z].*\n[A-Z][A-Z\d] .*\n[A-Z][A-Z\d] ", _AS_RIS),
+    _Format("a list of references with unknown tags", ".ris .nbib .ciw", r"TY  -|PMID-", _AS_RIS),
     _Format("YAML", ".yaml .yml", r"%YAML|(---\n)?(\w+:\n)? *- \w+:.*\n +\w+:"),
     _Format("TOML or INI", ".toml .ini", r"\[\[?[\w.-]+\]\]?\n\w+ *="),
     _Format("SQL", ".sql", r"(CREATE|DROP) TABLE |INSERT INTO |(?i:(create table|insert into) [^;]*\);)"),
