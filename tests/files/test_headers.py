@@ -78,6 +78,15 @@ def test_a_long_header_is_no_document(rows):
         assert parse_file(data, name).header_row == 3
 
 
+def test_a_long_text_among_long_texts_is_no_header_unless_it_asks_for_them():
+    texts = [[". ".join(ANSWERS[at : at + 3])] for at in range(4)]
+    prompt = "Please describe, in as much detail as possible, the last visit to the pool and the sauna."
+    assert len(parse_file(as_csv(texts).encode(), "a.csv").records) == 4
+    assert [list(record) for record in parse_file(as_csv([[prompt], *texts]).encode(), "a.csv").records] == [
+        [prompt]
+    ] * 4
+
+
 def test_one_comma_in_every_answer_makes_no_columns():
     answers = [f"{answer.replace(',', '')}, I think" for answer in ANSWERS]
     file = parse_file("\n".join(["Your remarks", *answers]).encode(), "a.csv")

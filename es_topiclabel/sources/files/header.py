@@ -10,6 +10,8 @@ SAMPLE_ROWS = 200
 
 _MOST_ROWS_ABOVE = 20
 _MOST_WORDS_IN_A_NAME = 4
+_WORDS_IN_A_TEXT = 15
+_PROMPT = re.compile(r"[?:]|\b(please|your?|describe|tell|explain)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ T-]*%?")
 _YEAR = re.compile(r"(19|20)\d\d")
 _QUESTION = re.compile(r"\?$|^Q\d+\b")
@@ -106,7 +108,7 @@ def _vote(cell: str, column: list[str]) -> int:
     if cell.endswith("?"):  # A survey's columns are named by its questions, and few answers ask back.
         return -1 if sum(value.endswith("?") for value in column) >= 0.3 * len(column) else 1
     if not is_short(cell):
-        return 0
+        return -(min(len(cell.split()), _usual_words(column)) >= _WORDS_IN_A_TEXT and not _PROMPT.search(cell))
     return 1 if _usual_words(column) > _MOST_WORDS_IN_A_NAME else -_recurs(cell, column)
 
 
