@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from es_topiclabel.analysis.bans import Bans
+from es_topiclabel.analysis.context import read_in_context
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.detection import fill_languages
 from es_topiclabel.analysis.dictionary import Dictionary
+from es_topiclabel.analysis.hashtags import spell_out_hashtags
+from es_topiclabel.analysis.ignored_values import IgnoredValues
 from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, require_language
 from es_topiclabel.analysis.markup import plain_text
+from es_topiclabel.analysis.pairs import find_pairs
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.splitting import lacks_segmenter
 from es_topiclabel.analysis.tokens import tokenise
@@ -21,7 +25,10 @@ from es_topiclabel.sources.records import Record
 
 
 def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Callable[[Corpus], Floats | None]) -> Corpus:
-    columns = [[text and plain_text(text) for text in column] for column in documents.columns]
+    ignored = IgnoredValues(_values(documents.records, options.ignore_values_of, warn))
+    columns = spell_out_hashtags([[text and plain_text(text) for text in column] for column in documents.columns])
+    if ignored:
+        columns = [list(map(ignored.remove, column)) for column in columns]
     texts = tuple(map("\n".join, zip(*columns, strict=True))) or ("",) * len(documents.records)
     asked = require_language(options.language) if options.language else None
     languages = _languages(documents.records, texts, asked, options.language_field, warn)
@@ -30,11 +37,13 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
         advice = f"For words, install es-topiclabel[{code}]."
         warn(f"Text in {code!r} was split into single characters. {advice}", "missing_extra")
 
-    bans = Bans(options.banned_labels)
+    bans = Bans(options.banned_labels, ignored)
     dictionaries = {code: Dictionary(code, options, bans.phrases) for code in codes}
     tokens, vocabulary = tokenise(columns, languages, dictionaries)
-    reader = Reader(dictionaries, vocabulary.term_of_stem, bans, options.spacy_pipeline)
-    query_readings = reader.readings(plain_text(options.query or ""))
+    query = spell_out_hashtags([[plain_text(options.query or "")]])[0][0]
+    tokens, vocabulary, pairs = find_pairs(tokens, vocabulary, dictionaries[codes[0]])
+    tokens = read_in_context(tokens)
+    reader = Reader(dictionaries, vocabulary.term_of_stem, pairs, bans, options.spacy_pipeline)
     return Corpus(
         texts=texts,
         languages=tuple(languages),
@@ -45,9 +54,14 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
         vocabulary=vocabulary,
         reader=reader,
         _records=documents.records,
-        _query_stems=frozenset(stem for reading in query_readings for stem in reading.stems),
+        _query_stems=reader.query_stems(query),
         _vectorise=vectorise,
     )
+
+
+def _values(records: Sequence[Record], fields: Sequence[str], warn: Warn) -> set[str]:
+    paths = [path for field in fields for path in resolve_field(records, field, warn)]
+    return {plain_text(str(value)) for path in paths for record in records for value in record.values(path)}
 
 
 def _languages(

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 
+from es_topiclabel.analysis.ignored_values import IgnoredValues
 from es_topiclabel.errors import OptionError
 
 MAX_PATTERNS = 200
 
 
 class Bans:
-    """Phrases are banned by their stems, patterns by a label's text."""
+    """Phrases are banned by their stems, patterns and ignored values by a label's text."""
 
-    def __init__(self, entries: Sequence[str]) -> None:
+    def __init__(self, entries: Sequence[str], ignored: IgnoredValues | None = None) -> None:
+        self._ignored = ignored
         self.phrases = [entry for entry in entries if not _is_pattern(entry)]
         patterns = list(filter(_is_pattern, entries))
         if len(patterns) > MAX_PATTERNS:
@@ -19,6 +21,8 @@ class Bans:
         self.patterns = [_compile(pattern) for pattern in patterns]
 
     def match(self, label: str) -> bool:
+        if self._ignored and self._ignored.remove(label) != label:
+            return True
         return bool(self.patterns) and any(search(label) for search in self.patterns)
 
 

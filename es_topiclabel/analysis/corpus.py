@@ -11,7 +11,7 @@ from es_topiclabel.analysis.ngrams import find_runs
 from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
-from es_topiclabel.analysis.words import CONTENT
+from es_topiclabel.analysis.traits import CONTENT
 from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, count_pairs, read_only, sparse, tally
 from es_topiclabel.lazy import lazy
 from es_topiclabel.sources.records import Record
@@ -82,7 +82,7 @@ class Corpus:
         """Each token's field boost, with the weakest field at 1; 0 for boilerplate and for all but content words."""
         boosts = np.array(self._boosts or [1], dtype=np.float32)
         is_content = self.tokens.traits & CONTENT > 0
-        is_boilerplate = find_boilerplate(self.tokens, is_content, self.originals == np.arange(len(self)))
+        is_boilerplate = find_boilerplate(self.tokens, self.originals == np.arange(len(self)))
         weights: Floats = (boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate)
         return read_only(weights)
 
@@ -123,11 +123,15 @@ class Corpus:
 
     @lazy
     def may_label(self) -> Mask:
-        """For each phrase, whether it may be a label: it is not banned, and is more than the query or boilerplate."""
+        """For each phrase, whether it may be a label: it is not banned, and is more than the query or boilerplate.
+
+        A phrase that the text mostly denies may not, since it would state the opposite.
+        """
         is_news = self.is_content.copy()
         known = self.vocabulary.term_of_stem
         is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
         allowed = self.phrases.mostly_has(is_news.take(self.tokens.term) & (self.token_weights > 0))
+        allowed &= ~self.phrases.is_denied
         if self.reader.bans.patterns:
             places = allowed.nonzero()[0]
             allowed[places] = [not self.reader.bans.match(text) for text in self.phrases.texts(places)]

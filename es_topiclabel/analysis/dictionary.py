@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from es_topiclabel.analysis.splitting import GAP, split, split_fields
-from es_topiclabel.analysis.words import CONTENT, NOMINAL, PLAIN_NOUN, PUNCTUATION, Entry, lexicon
+from es_topiclabel.analysis.traits import CONTENT, NOMINAL, PLAIN_NOUN, PUNCTUATION
+from es_topiclabel.analysis.words import Entry, lexicon
 from es_topiclabel.options import Options
 
 Stems = tuple[str, ...]
@@ -67,14 +68,18 @@ class Dictionary:
 
     def _read_synonyms(self, lines: Sequence[str]) -> dict[Stems, str]:
         """Both of Solr's forms, `a, b` and `a, b => c`, make their entries one term."""
-        sets: dict[Stems, set[Stems]] = {}
-        for line in lines:
-            if not line.lstrip().startswith("#"):
-                same = set(filter(None, map(self._plain_stems, line.replace("=>", ",").split(","))))
-                same = same.union(*(sets.get(stems, ()) for stems in same))
-                sets.update(dict.fromkeys(same, same))
+        entries = [line.replace("=>", ",").split(",") for line in lines if not line.lstrip().startswith("#")]
+        if not entries:
+            return {}
+        from scipy.cluster.hierarchy import DisjointSet
+
+        sets = DisjointSet()
+        for line in entries:
+            same = list(filter(None, map(self._plain_stems, line)))
+            for stems in same:
+                sets.add(stems)
+                sets.merge(same[0], stems)
         terms: dict[Stems, str] = {}
-        for stems, same in sets.items():
-            if stems not in terms:
-                terms.update(dict.fromkeys(same, "_".join(min(same)).replace(" ", "")))
+        for subset in sets.subsets():
+            terms.update(dict.fromkeys(subset, "_".join(min(subset)).replace(" ", "")))
         return terms

@@ -5,30 +5,64 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import pycld2
 import Stemmer
 
+from es_topiclabel.analysis.traits import (
+    BASE_VERB,
+    BEFORE_VERB,
+    CITES,
+    DEPENDENT,
+    DETERMINER,
+    FILLER,
+    NEGATION,
+    NOMINAL,
+    NOUN,
+    OPENS,
+    PARTICIPLE,
+    PREPOSITION,
+    TROUBLE,
+)
 from es_topiclabel.errors import OptionError, unknown
 
 DEFAULT_LANGUAGE = "en"
 _ALIASES = {"no": "nb", "nn": "nb", "iw": "he", "hebrew": "he", "norwegian": "nb", "brazilian": "pt"}
+_WORD_CLASS_FOLDER = Path(__file__).parent / "word_classes"
+_WORD_CLASSES = {
+    # The traits that each class gives its words, and those that it takes from them.
+    "verbs": (0, NOMINAL | NOUN),
+    "modifiers": (0, NOUN),
+    "participles": (PARTICIPLE, NOUN),
+    "dependents": (DEPENDENT, 0),
+    "base_verbs": (BASE_VERB, 0),
+    "fillers": (FILLER, 0),
+    "trouble": (TROUBLE, 0),
+    "negations": (NEGATION | OPENS, 0),
+    "before_verbs": (BEFORE_VERB, 0),
+    "determiners": (DETERMINER, 0),
+    "prepositions": (PREPOSITION, 0),
+    "citing": (CITES, 0),
+}
+_SHORTEST_WITH_ENDING = 6
 
 
 @dataclass(frozen=True)
 class WordClass:
     """Words of one kind, by list and by ending."""
 
-    words: frozenset[str] = frozenset()
-    endings: tuple[str, ...] = ()
-    exceptions: frozenset[str] = frozenset()
+    words: frozenset[str]
+    endings: tuple[str, ...]
+    exceptions: frozenset[str]
+    gives: int
+    takes: int
 
     def __contains__(self, word: str) -> bool:
-        by_ending = len(word) > 5 and word.endswith(self.endings) and word not in self.exceptions
-        return by_ending or word in self.words
+        by_ending = len(word) >= _SHORTEST_WITH_ENDING and word.endswith(self.endings)
+        return (by_ending or word in self.words) and word not in self.exceptions
 
 
 @dataclass(frozen=True)
@@ -40,9 +74,9 @@ class Language:
     """Capitals that spell a stop word, such as "IT"."""
     connectors: frozenset[str] | None
     """The stop words that may stand inside a noun phrase; `None` allows all."""
-    verbs: WordClass
-    modifiers: WordClass
-    fillers: WordClass
+    numbered: frozenset[str]
+    """Filler words that make a name with a number, such as "type"."""
+    word_classes: tuple[WordClass, ...]
     capitalises_nouns: bool
 
     def lower(self, word: str) -> str:
@@ -54,27 +88,36 @@ class Language:
 @cache
 def language(code: str) -> Language:
     """The resources for one of `language_codes()`."""
-    own_file = files("es_topiclabel.analysis") / "word_classes" / f"{code}.toml"
-    own = tomllib.loads(own_file.read_text(encoding="utf-8")) if own_file.is_file() else {}
+    own: dict[str, Any] = {}
+    for path in _WORD_CLASS_FOLDER.glob(f"{code}.*toml"):
+        for key, value in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            own[key] = f"{own[key]} {value}" if key in own else value
 
-    def listed(key: str) -> frozenset[str]:
-        return frozenset(own.get(key, "").split())
+    def listed(*keys: str) -> frozenset[str]:
+        return frozenset(word for key in keys for word in own.get(key, "").split())
 
-    def word_class(key: str) -> WordClass:
-        return WordClass(listed(key), tuple(listed(f"{key}_endings")), listed(f"{key}_exceptions"))
-
+    word_classes = [
+        WordClass(
+            listed(key),
+            tuple(listed(f"{key}_endings")),
+            listed(f"{key}_exceptions", *["nouns"] * bool(takes or gives & DEPENDENT)),
+            gives,
+            takes,
+        )
+        for key, (gives, takes) in _WORD_CLASSES.items()
+    ]
+    function_words = listed("stop_words", "negations", "before_verbs", "determiners", "prepositions")
     spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
     # Splitting marks an elision ("l'") with a letter, so that it stays in the word.
     elisions = {word[:-1] + "ʼ" for word in spacy_stop_words if word.endswith("'")}
     return Language(
         code=code,
         stem_all=_stemmer(code, own.get("stem_letters")),
-        stop_words=(spacy_stop_words | elisions | listed("stop_words") | {"&"}) - listed("not_stop_words"),
+        stop_words=(spacy_stop_words | elisions | function_words | {"&"}) - listed("not_stop_words"),
         acronyms=listed("acronyms"),
         connectors=listed("connectors") or None,
-        verbs=word_class("verbs"),
-        modifiers=word_class("modifiers"),
-        fillers=word_class("fillers"),
+        numbered=listed("numbered"),
+        word_classes=tuple(word_class for word_class in word_classes if word_class.words or word_class.endings),
         capitalises_nouns=own.get("capitalises_nouns", False),
     )
 

@@ -27,22 +27,38 @@ def repeated_runs(tokens: Tokens, may_open: Mask) -> Runs:
     """The runs of two words and more. As in a suffix array, one sort brings equal runs of every length together."""
     repeats = np.bincount(tokens.term).take(tokens.term) > 1
     starts = (may_open[:-1] & repeats[:-1] & repeats[1:] & (tokens.segment[:-1] == tokens.segment[1:])).nonzero()[0]
-    # Word places × starts, with 0 past the end of a segment.
-    places = starts + np.arange(LONGEST_RUN)[:, None]
-    is_inside = (tokens.segment.take(places, mode="clip") == tokens.segment.take(starts)) & (places < len(tokens))
-    terms = (tokens.term.take(places, mode="clip") + 1) * is_inside
-    order = np.lexsort(terms[3::-3] << 2 * _TERM_BITS | terms[4::-3] << _TERM_BITS | terms[5::-3])
+    terms = _terms_from(tokens, starts)
+    order = _alphabetical_order(terms)
     starts, terms = starts.take(order), terms.take(order, axis=1)
 
-    goes_on = np.zeros(terms.shape, dtype=bool)
-    goes_on[:, 1:] = np.logical_and.accumulate((terms[:, 1:] == terms[:, :-1]) & (terms[:, 1:] > 0))
-    is_like_last = goes_on[1:].ravel()
-    is_repeated = is_like_last.copy()
-    is_repeated[:-1] |= is_like_last[1:]
-    cells = is_repeated.nonzero()[0]
-    levels, is_first = cells // max(len(starts), 1), ~is_like_last.take(cells)
-    runs = is_first.cumsum()
-    return Runs(starts.take(cells - levels * len(starts)), levels + 2, is_first, np.bincount(runs).take(runs))
+    # Run lengths × starts: whether the run of that length is the same as the one sorted before it.
+    same_word = (terms[:, 1:] == terms[:, :-1]) & (terms[:, 1:] > 0)
+    equals_previous = np.zeros((LONGEST_RUN - 1, len(starts)), dtype=bool)
+    equals_previous[:, 1:] = np.logical_and.accumulate(same_word)[1:]
+    is_repeated = equals_previous.copy()
+    is_repeated[:, :-1] |= equals_previous[:, 1:]
+
+    extra_words, which = is_repeated.nonzero()
+    is_first = ~equals_previous[is_repeated]
+    run_numbers = is_first.cumsum()
+    return Runs(starts.take(which), extra_words + 2, is_first, np.bincount(run_numbers).take(run_numbers))
+
+
+def _terms_from(tokens: Tokens, starts: Ints) -> Ints:
+    """Word places × starts: each term's number plus 1, and 0 past the end of the segment."""
+    places = starts + np.arange(LONGEST_RUN)[:, None]
+    is_inside = (tokens.segment.take(places, mode="clip") == tokens.segment.take(starts)) & (places < len(tokens))
+    terms: Ints = (tokens.term.take(places, mode="clip") + 1) * is_inside
+    return terms
+
+
+def _alphabetical_order(terms: Ints) -> Ints:
+    """The order of the columns. Three terms fit one integer, so the sort needs two keys in place of six."""
+
+    def packed(first: Ints, second: Ints, third: Ints) -> Ints:
+        return first << 2 * _TERM_BITS | second << _TERM_BITS | third
+
+    return np.lexsort((packed(*terms[3:]), packed(*terms[:3])))
 
 
 def find_runs(tokens: Tokens, term_count: int, wanted: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from operator import and_
 from threading import Lock
 
-from es_topiclabel.analysis.words import NOMINAL, NOUN
+from es_topiclabel.analysis.traits import NOMINAL, NOUN
 from es_topiclabel.errors import OptionError
 
 Judge = Callable[[Sequence[str]], list[bool]]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.ngrams import LONGEST_RUN, repeated_runs
+from es_topiclabel.analysis.reports import are_denied, are_reports
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
-from es_topiclabel.analysis.words import CLOSES, CONTENT, FILLER, NOMINAL, NOUN, OPENS
+from es_topiclabel.analysis.traits import CLOSES, CONTENT, DEPENDENT, FILLER, NEGATION, NOMINAL, NOUN, OPENS
 from es_topiclabel.arrays import (
     Floats,
     Ints,
@@ -34,14 +35,14 @@ _MODIFIER, _HEAD = OPENS | NOMINAL, OPENS | NOUN
 class Phrases:
     """Arrays with one entry a phrase. The first phrases are the single terms, under their term numbers.
 
-    No phrase starts or ends with a stop word, so the columns of stop words are empty.
+    No phrase starts or ends with a stop word, but for an opening negation. The columns of stop words are empty.
     """
 
     def __init__(self, tokens: Tokens, vocabulary: Vocabulary, row_count: int) -> None:
         self._tokens, self._words, self._row_count = tokens, vocabulary.words, row_count
         term_count = len(vocabulary.term_of_stem)
         traits = tokens.traits
-        self._term_traits = np.zeros(term_count, dtype=np.uint8)
+        self._term_traits = np.zeros(term_count, dtype=traits.dtype)
         self._term_traits[tokens.term] = traits
         singles = (traits & CONTENT > 0).nonzero()[0]
         singles = singles.take(order_of(tokens.term.take(singles)))
@@ -84,8 +85,23 @@ class Phrases:
 
     @lazy
     def is_noun_phrase(self) -> Mask:
-        """Whether the cheap rule takes most occurrences for a noun phrase."""
-        return read_only(self._mostly(self._is_nominal))
+        """Whether the cheap rule takes most occurrences for a noun phrase, and one of them can stand alone."""
+        stands_alone = np.bincount(self._ids, self._is_nominal & self._is_independent, len(self)) > 0
+        return read_only(self._mostly(self._is_nominal) & stands_alone)
+
+    @lazy
+    def is_report(self) -> Mask:
+        """Whether it says what people report or ask: "card declined", "reset my password", "app not working"."""
+        longer = slice(self._single_count, None)
+        is_report = np.zeros(len(self._ids), dtype=bool)
+        is_report[longer] = are_reports(self._tokens, self._starts[longer], self._lasts[longer])
+        return read_only(self._mostly(is_report) & ~self.is_filler)
+
+    @lazy
+    def is_denied(self) -> Mask:
+        """Whether most occurrences, and more than one, follow a negation, as "dishwasher safe" may."""
+        denials = np.bincount(self._ids[are_denied(self._tokens, self._starts, self._lasts)], minlength=len(self))
+        return read_only((denials > 1) & (2 * denials > self.frequency))
 
     @lazy
     def is_filler(self) -> Mask:
@@ -96,15 +112,20 @@ class Phrases:
     def completeness(self) -> Floats:
         """The share of its occurrences outside its commonest longer noun phrase: near 0 for "Los" or "Angeles"."""
         runs, traits = self._runs, self._tokens.traits
-        # Phrase lengths × tokens: how often the phrase that starts there occurs with its word before, or after.
-        longer = np.zeros((LONGEST_PHRASE + 1, len(traits)), dtype=np.int32)
-        before = runs.counts * (traits.take(runs.starts) & _MODIFIER == _MODIFIER)
-        after = runs.counts * (traits.take(runs.starts + runs.lengths - 1) & _HEAD == _HEAD)
-        cells = (runs.lengths - 1) * len(traits) + runs.starts
-        longer.put(cells + 1, before)
-        longer.put(cells, np.maximum(longer.take(cells), after))
+        adds_modifier = traits.take(runs.starts) & _MODIFIER == _MODIFIER
+        adds_head = traits.take(runs.starts + runs.lengths - 1) & _HEAD == _HEAD
+
+        def cell(starts: Ints, lengths: Ints) -> Ints:
+            return lengths * len(traits) + starts
+
+        # A run extends two phrases: itself without its first word, and itself without its last.
+        without_first, without_last = cell(runs.starts + 1, runs.lengths - 1), cell(runs.starts, runs.lengths - 1)
+        extension_counts = np.zeros(LONGEST_RUN * len(traits), dtype=np.int32)
+        extension_counts[without_first] = runs.counts * adds_modifier
+        extension_counts[without_last] = np.maximum(extension_counts.take(without_last), runs.counts * adds_head)
+        of_occurrences = extension_counts.take(cell(self._starts, self._lasts - self._starts + 1))
         commonest = np.zeros(len(self), dtype=np.int32)
-        np.maximum.at(commonest, self._ids, longer.take((self._lasts - self._starts + 1) * len(traits) + self._starts))
+        np.maximum.at(commonest, self._ids, of_occurrences)
         return read_only(1 - commonest / np.maximum(self.frequency, 1))
 
     @lazy
@@ -147,25 +168,28 @@ class Phrases:
         """The commonest spelling of each phrase, which must occur. One call for many is far quicker than many calls.
 
         With a set of rows for each, the spelling there is preferred: "universe" and "university" share a stem.
+        A phrase that those rows mostly deny is spelt with its negation.
         """
         if not len(phrases):
             return []
         counts, lengths = self.frequency[phrases], self.length[phrases]
         occurrences, which = ranges(self._bounds[phrases], counts), np.arange(len(phrases)).repeat(counts)
         starts = self._starts[occurrences]
-        votes = np.where(self._is_nominal[occurrences], _PREFERRED, 1.0)
+        is_independent = self._is_independent[occurrences]
+        votes = np.where(self._is_nominal[occurrences] & is_independent, _PREFERRED, 1.0)
         if row_sets is not None:
             is_member = np.zeros((len(phrases), self._row_count), dtype=bool)
             is_member[np.arange(len(phrases)).repeat(list(map(len, row_sets))), np.concatenate(row_sets)] = True
-            votes[is_member[which, self._tokens.row[starts]]] *= _PREFERRED**2
-        words = self._tokens.word[starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[which, None] - 1)]
-        order = np.lexsort((*words.T, which))
-        words, which = words[order], which[order]
-        is_new = run_starts(which)
-        is_new[1:] |= (words[1:] != words[:-1]).any(axis=1)
-        spellings = is_new.nonzero()[0]
-        spellings = spellings[np.lexsort((-np.add.reduceat(votes[order], spellings), which[spellings]))]
-        winners = words[spellings[run_starts(which[spellings])]].tolist()
+            is_own = is_member[which, self._tokens.row[starts]]
+            votes[is_own & is_independent] *= _PREFERRED**2
+            is_negated = is_own & (self._tokens.traits_before[starts] & NEGATION > 0)
+            if is_negated.any():
+                negated_counts = np.bincount(which, is_negated)
+                is_denied = (negated_counts > 1) & (2 * negated_counts > np.bincount(which, is_own))
+                votes[is_denied[which] & ~is_negated] = 0
+                starts, lengths = starts - (is_denied[which] & is_negated), lengths + is_denied
+        offsets = np.minimum(np.arange(lengths.max()), lengths[which, None] - 1)
+        winners = _elect(self._tokens.word.take(starts[:, None] + offsets, mode="clip"), which, votes).tolist()
         spelt = self._words.__getitem__
         return [join(map(spelt, row[:length])) for row, length in zip(winners, lengths.tolist(), strict=True)]
 
@@ -193,8 +217,23 @@ class Phrases:
         is_nominal: Mask = ~self._spans(traits & NOMINAL == 0) & (traits.take(self._lasts) & NOUN > 0)
         return is_nominal
 
+    @lazy
+    def _is_independent(self) -> Mask:
+        return self._tokens.traits.take(self._starts) & DEPENDENT == 0
+
     def _spans(self, marked: Mask) -> Mask:
         """Whether each occurrence has a marked token."""
         spans: Mask = marked.take(self._starts)
         spans[self._single_count :] = marked.take(self._places).any(axis=0)
         return spans
+
+
+def _elect(spellings: Ints, phrases: Ints, votes: Floats) -> Ints:
+    """For each phrase, the row of `spellings` whose copies have the most votes."""
+    order = np.lexsort((*spellings.T, phrases))
+    spellings, phrases = spellings[order], phrases[order]
+    is_new = run_starts(phrases)
+    is_new[1:] |= (spellings[1:] != spellings[:-1]).any(axis=1)
+    distinct = is_new.nonzero()[0]
+    ranked = distinct[np.lexsort((-np.add.reduceat(votes[order], distinct), phrases[distinct]))]
+    return spellings[ranked[run_starts(phrases[ranked])]]

@@ -1,12 +1,14 @@
 """Reads labels and queries with the same dictionaries as the documents."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from es_topiclabel.analysis import noun_phrases
 from es_topiclabel.analysis.bans import Bans
 from es_topiclabel.analysis.dictionary import Dictionary
-from es_topiclabel.analysis.words import CONTENT, PUNCTUATION
+from es_topiclabel.analysis.pairs import Pairs
+from es_topiclabel.analysis.traits import CONTENT, PUNCTUATION
 
 
 class Reading(NamedTuple):
@@ -23,9 +25,14 @@ class Reading(NamedTuple):
 
 class Reader:
     def __init__(
-        self, dictionaries: Mapping[str, Dictionary], term_of_stem: Mapping[str, int], bans: Bans, pipeline: str | None
+        self,
+        dictionaries: Mapping[str, Dictionary],
+        term_of_stem: Mapping[str, int],
+        pairs: Pairs,
+        bans: Bans,
+        pipeline: str | None,
     ) -> None:
-        self.bans, self.pipeline = bans, pipeline
+        self.bans, self.pipeline, self._pairs = bans, pipeline, pairs
         self._dictionaries, self._term_of_stem = dictionaries, term_of_stem
         self._main = next(iter(dictionaries.values()))
         self._readings: dict[str, Reading] = {}
@@ -43,6 +50,13 @@ class Reader:
     def readings(self, text: str) -> list[Reading]:
         return [self._read(text, dictionary) for dictionary in self._dictionaries.values()]
 
+    def query_stems(self, query: str) -> frozenset[str]:
+        """The stems of a query however it is joined: "check in" also stands for "check-in", and the reverse."""
+        words = query.replace("-", " ").split()
+        spellings = " | ".join([query, " ".join(words), *words, *map("-".join, pairwise(words))])
+        readings = self.readings(spellings if len(words) > 1 else query)
+        return frozenset(stem for reading in readings for stem in reading.stems)
+
     def are_noun_phrases(self, texts: Sequence[str]) -> list[bool]:
         if self.pipeline:
             return noun_phrases.pipeline_judge(self.pipeline)(texts)
@@ -51,8 +65,8 @@ class Reader:
     def _read(self, text: str, dictionary: Dictionary) -> Reading:
         tokens = dictionary.split(text)
         terms, stems, words, word_traits = [], [], [], []
-        for word, (stem, traits) in zip(tokens, dictionary.look_up(tokens), strict=True):
-            if traits != PUNCTUATION:
+        for word, stem, traits in self._pairs.apply(tokens, dictionary.look_up(tokens)):
+            if not traits & PUNCTUATION:
                 word_traits.append(traits)
                 terms.append(self._term_of_stem.get(stem, -1))
             if traits & CONTENT:

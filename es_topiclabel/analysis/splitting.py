@@ -18,26 +18,29 @@ _SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e
 _LETTER = rf"[\w{_SIGNS}]"
 # Blanking out the punctuation and splitting at spaces is faster than matching the words.
 _PUNCTUATION = re.compile(
-    rf"""[^a-zA-Z0-9\ \x00]
-    (?: (?<=[,;:!?()"/|]) | (?<=\.) (?=[\ .]) \.*       # the commonest marks, which need no further look
+    rf"""[^a-zA-Z0-9\ \x00,:]
+    (?: (?<=[;!?"|]) | (?<=\.) (?=[\ .]) \.*       # the commonest marks, which need no further look
       | (?<!{_LETTER}) (?<![^\S\n])                     # any other, except in
         (?! (?<={_LETTER}[-.'’&]) {_LETTER}             # e-mail, Node.js
           | (?<=[a-zA-Z]\+) \+ | (?<=[a-zA-Z]\+\+)      # C++
           | (?<=[a-zA-Z]\#)                             # C#
           | (?<=\.) (?<![^\s\x00]\.) [a-zA-Z]{{2}}      # .NET
           | (?<=\ &) [\ ]                               # Food & Drink
+          | (?: (?<=\b[a-zA-Z]/) | (?<=\b[a-zA-Z]{{2}}/) | (?<=\b[A-Z]{{3}}/) (?=[A-Z]) )
+            [a-zA-Z]{{1,2}} (?![\w/])                   # A/B, CI/CD, TCP/IP
+          | (?<=\d\() [a-zA-Z]\) | (?<=\d\([a-zA-Z]\))  # 401(k)
     ))""",
     re.VERBOSE,
 )
-_UNSPACED = "\u3005\u3040-\u30ff\u3400-\u9fff"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]{{1,2000}}")
+UNSPACED = "\u3005\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]{{1,2000}}")
 _ELISION = re.compile(r"\b((?:[cdjlmnst]|qu|un|(?:d[ae]|ne|su|a)ll)['’])(?=\w)", re.IGNORECASE)
-_FALSE_GAP = re.compile(rf"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])|(?<=\w['’]) ")
+_FALSE_GAP = re.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])|(?<=\w['’]) ")
 _CASE_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 
 
 def split(text: str, language: str) -> list[str]:
-    """Words ("C++", "Node.js", "e-mail") in order, with a `GAP` for each punctuation mark."""
+    """Words ("C++", "Node.js", "e-mail") in order, with each comma and colon, and a `GAP` for any other mark."""
     return _spaced(text, language).split()
 
 
@@ -58,7 +61,9 @@ def _spaced(text: str, language: str) -> str:
     elif language in SEGMENTERS:
         segment = _segmenter(language)
         text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(segment(run[0]))} ", text)
-    return _PUNCTUATION.sub(f" {GAP} ", text)
+    if not text.isascii():
+        text = text.replace("，", ",").replace("、", ",").replace("،", ",").replace("：", ":")
+    return _PUNCTUATION.sub(f" {GAP} ", text).replace(",", " , ").replace(":", " : ")
 
 
 def join(words: Iterable[str]) -> str:

@@ -1,9 +1,9 @@
 """All the words of a request, in order, as parallel arrays."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, count
+from itertools import chain, count
 from operator import itemgetter
 from typing import Self
 
@@ -11,8 +11,10 @@ import numpy as np
 
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.splitting import FIELD_END
-from es_topiclabel.analysis.words import CAPITAL, PUNCTUATION, Entry
-from es_topiclabel.arrays import Ints, Mask, freeze
+from es_topiclabel.analysis.traits import CAPITAL, COLON, COMMA, CONTENT, PUNCTUATION
+from es_topiclabel.analysis.words import Entry
+from es_topiclabel.arrays import Ints, Mask, freeze, read_only
+from es_topiclabel.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Tokens:
     segment: Ints
     """Tokens with the same number stand in one unbroken stretch; no phrase leaves it."""
     traits: Ints
-    """The bits that `words.py` defines."""
+    """The bits that `traits.py` defines."""
 
     def __post_init__(self) -> None:
         freeze(self)
@@ -40,7 +42,21 @@ class Tokens:
     @property
     def is_capitalised(self) -> Mask:
         """Whether a content word has a capital letter."""
-        return self.traits & CAPITAL > 0
+        return self.traits & (CONTENT | CAPITAL) == CONTENT | CAPITAL
+
+    @lazy
+    def traits_before(self) -> Ints:
+        """The traits of the word before each, or `PUNCTUATION` at the start of a segment."""
+        before = np.full_like(self.traits, PUNCTUATION)
+        np.copyto(before[1:], self.traits[:-1], where=self.segment[1:] == self.segment[:-1])
+        return read_only(before)
+
+    @lazy
+    def traits_after(self) -> Ints:
+        """The traits of the word after each, or `PUNCTUATION` at the end of a segment."""
+        after = np.full_like(self.traits, PUNCTUATION)
+        np.copyto(after[:-1], self.traits[1:], where=self.segment[1:] == self.segment[:-1])
+        return read_only(after)
 
     def renumbered(self, new_rows: Ints) -> Self:
         """Without the rows whose new number is -1."""
@@ -66,26 +82,32 @@ def tokenise(
     entries: list[Entry] = []
     word_ids, rows, fields = [], [], []
     for code, dictionary in dictionaries.items():
-        is_own = list(map(code.__eq__, languages))
-        tokens = dictionary.split_fields(chain.from_iterable(compress(zip(*columns, strict=True), is_own)))
-        field_end = len(words)
-        numbers = defaultdict(count(field_end + 1).__next__, {FIELD_END: field_end})
-        ids = np.fromiter(map(numbers.__getitem__, tokens), np.intp)
-        words += numbers
-        entries += dictionary.look_up(numbers)
-        cells = (ids == field_end).cumsum()
-        places = cells // field_count
-        word_ids.append(ids)
-        rows.append(np.flatnonzero(is_own).take(places))
-        fields.append(cells - places * field_count)
+        own_rows = [row for row, language in enumerate(languages) if language == code]
+        spellings = dictionary.split_fields([column[row] for row in own_rows for column in columns])
+        ids, distinct = _numbered(chain([FIELD_END], spellings))
+        # The mark that ends a field came first, so its number is 0.
+        fields_before = (ids[1:] == 0).cumsum()
+        rows_before = fields_before // field_count
+        word_ids.append(ids[1:] + len(words))
+        rows.append(np.array(own_rows, dtype=np.intp).take(rows_before))
+        fields.append(fields_before - rows_before * field_count)
+        words += distinct
+        entries += dictionary.look_up(distinct)
 
-    terms: defaultdict[str, int] = defaultdict(count().__next__)
-    word_terms = np.fromiter(map(terms.__getitem__, map(itemgetter(0), entries)), np.intp, len(entries))
-    terms.default_factory = None
+    term_of_word, term_of_stem = _numbered(map(itemgetter(0), entries))
     word = np.concatenate(word_ids)
-    traits = np.frombuffer(bytes(map(itemgetter(1), entries)), np.uint8)[word]
-    kept = (traits != PUNCTUATION).nonzero()[0]
-    # A word's segment is the number of marks before it.
-    word, segment = word[kept], kept - np.arange(len(kept))
-    row, field = np.concatenate(rows)[kept], np.concatenate(fields)[kept]
-    return Tokens(word_terms[word], word, row, field, segment, traits[kept]), Vocabulary(tuple(words), terms)
+    traits = np.fromiter(map(itemgetter(1), entries), np.int32, len(entries)).take(word)
+    kept = (traits & PUNCTUATION == 0).nonzero()[0]
+    traits[:-1] |= traits[1:] & (COMMA | COLON)
+    marks_before = kept - np.arange(len(kept))
+    word, row, field = word.take(kept), np.concatenate(rows).take(kept), np.concatenate(fields).take(kept)
+    tokens = Tokens(term_of_word.take(word), word, row, field, marks_before, traits.take(kept))
+    return tokens, Vocabulary(tuple(words), term_of_stem)
+
+
+def _numbered(strings: Iterable[str]) -> tuple[Ints, dict[str, int]]:
+    """Number the distinct strings as they first appear. Returns each string's number, and the table of them."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    numbered = np.fromiter(map(numbers.__getitem__, strings), np.intp)
+    numbers.default_factory = None
+    return numbered, numbers

@@ -1,34 +1,34 @@
 """What a single word is: its stem and its traits."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import compress
 from operator import not_
-from typing import Final, cast
+from typing import cast
 
 from es_topiclabel.analysis.languages import Language, language
 from es_topiclabel.analysis.splitting import GAP
-
-# Traits are bits, so that those of a whole text fit one array.
-CONTENT: Final = 1
-"""Carries meaning: counts in the term matrices."""
-PUNCTUATION: Final = 2
-OPENS: Final = 4
-"""May be the first word of a phrase."""
-CLOSES: Final = 8
-"""May be the last word of a phrase."""
-NOMINAL: Final = 16
-"""May stand in a noun phrase."""
-NOUN: Final = 32
-"""May end a noun phrase."""
-FILLER: Final = 64
-"""Says nothing of a topic, as "information" or "official"."""
-CAPITAL: Final = 128
-PLAIN_NOUN: Final = CONTENT | OPENS | CLOSES | NOMINAL | NOUN
+from es_topiclabel.analysis.traits import (
+    CAPITAL,
+    CLOSES,
+    COLON,
+    COMMA,
+    DEPENDENT,
+    FILLER,
+    NOMINAL,
+    NOUN,
+    NUMBER,
+    PLAIN_NOUN,
+    PUNCTUATION,
+)
 
 LONGEST_WORD = 60
 REMEMBERED_WORDS = 100_000
 _SITE_ENDINGS = (".com", ".org", ".edu", ".gov", ".info", ".de", ".uk", ".tr", ".fm")
+_MARKS = {",": PUNCTUATION | COMMA, ":": PUNCTUATION | COLON}
+_JOINERS = re.compile(r"(?<=\w)[-_()]")
+"""Left out of a stem, so that "e-mail" is "email" and "401(k)" is "401k"."""
 
 Entry = tuple[str, int]
 """A stem and traits. Stems of words without content start with a space, so they never meet a content word's."""
@@ -40,9 +40,9 @@ class Lexicon:
     def __init__(self, known: Language) -> None:
         self._language = known
         self._entries: dict[str, Entry] = {}
-        classes = known.verbs, known.modifiers, known.fillers
+        classes = known.word_classes
         self._listed = known.stop_words.union(*(word_class.words for word_class in classes))
-        self._last_letters = {ending[-3:] for word_class in classes for ending in word_class.endings}
+        self._endings = tuple(ending for word_class in classes for ending in word_class.endings)
 
     def look_up(self, words: Collection[str]) -> list[Entry]:
         entries = self._entries
@@ -61,16 +61,15 @@ class Lexicon:
 
     def _describe_all(self, words: list[str]) -> Iterator[Entry]:
         """Most new words are plain nouns, which need none of the rules."""
-        listed, last_letters = self._listed, self._last_letters
-        lower_case_traits = PLAIN_NOUN & ~NOUN if self._language.capitalises_nouns else PLAIN_NOUN
-        joined = self._language.lower(" ".join(words))
-        stems = self._language.stem_all(joined.replace("-", "").split(" "))
+        known = self._language
+        joined = known.lower(" ".join(words))
+        stems = known.stem_all(_JOINERS.sub("", joined).split(" "))
         for word, lower, stem in zip(words, joined.split(" "), stems, strict=True):
-            is_plain = word.isalpha() and len(stem) > 1 and lower not in listed
-            if is_plain and lower[-3:] not in last_letters and lower[-2:] not in last_letters:
-                yield stem, lower_case_traits if word.islower() else PLAIN_NOUN | CAPITAL
+            is_plain = word.isalpha() and len(stem) > 1 and lower not in self._listed
+            if is_plain and not lower.endswith(self._endings):
+                yield stem, _traits_by_form(word, known)
             else:
-                yield _describe(word, lower, stem or lower, self._language)
+                yield _describe(word, lower, stem or lower, known)
 
 
 @lru_cache(maxsize=8)
@@ -80,17 +79,35 @@ def lexicon(code: str) -> Lexicon:
 
 def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
     if lower in known.stop_words and word not in known.acronyms:
-        return " " + lower, NOMINAL if known.connectors is None or lower in known.connectors else 0
+        traits = NOMINAL if known.connectors is None or lower in known.connectors else 0
+        return " " + lower, _with_classes(traits | CAPITAL * word.istitle(), lower, known)
     if not word.isalpha() and not any(map(str.isalpha, word)):
-        return (" " + lower, CLOSES | NOMINAL | NOUN) if word[0].isdigit() else (" ", PUNCTUATION)
-    is_lower = word.islower()
-    if len(word) == 1 and is_lower:
+        if word[0].isdigit():
+            return " " + lower, NUMBER | CLOSES | NOMINAL | NOUN
+        return " ", _MARKS.get(word, PUNCTUATION)
+    if len(word) == 1 and word.islower():
         return " " + lower, 0
-    traits = PLAIN_NOUN if is_lower else PLAIN_NOUN | CAPITAL
-    if lower in known.fillers.words or lower.endswith(_SITE_ENDINGS):
+    traits = _traits_by_form(word, known)
+    if lower.endswith(_SITE_ENDINGS):
         traits |= FILLER
-    if lower in known.verbs:
-        return stem, traits & ~(NOMINAL | NOUN)
-    if lower in known.modifiers or lower.endswith("'s") or (known.capitalises_nouns and is_lower):
-        return stem, traits & ~NOUN
-    return stem, traits
+    if lower.endswith("'s"):
+        traits &= ~NOUN
+    return stem, _with_classes(traits, lower, known)
+
+
+def _traits_by_form(word: str, known: Language) -> int:
+    if not word.islower():
+        return PLAIN_NOUN | CAPITAL
+    if not known.capitalises_nouns:
+        return PLAIN_NOUN
+    # In German, an adjective before its noun has an ending, and "-en" or "-em" is no form for a heading.
+    if word.endswith(("en", "em")):
+        return PLAIN_NOUN & ~NOUN | DEPENDENT
+    return PLAIN_NOUN & ~(NOUN if word.endswith(("e", "er", "es")) else NOUN | NOMINAL)
+
+
+def _with_classes(traits: int, lower: str, known: Language) -> int:
+    for word_class in known.word_classes:
+        if lower in word_class:
+            traits = traits & ~word_class.takes | word_class.gives
+    return traits
