@@ -12,7 +12,7 @@ from es_topiclabel.analysis.hashtags import spell_out_hashtags
 from es_topiclabel.analysis.ignored_values import IgnoredValues
 from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, require_language
 from es_topiclabel.analysis.markup import plain_text
-from es_topiclabel.analysis.pairs import find_pairs
+from es_topiclabel.analysis.pairs import Pairs, find_pairs
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.splitting import lacks_segmenter
 from es_topiclabel.analysis.tokens import tokenise
@@ -25,8 +25,12 @@ from es_topiclabel.sources.records import Record
 
 
 def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Callable[[Corpus], Floats | None]) -> Corpus:
+    # With a topic set, a document must be read alike in every batch, so nothing is learnt from the list.
+    learns_from_list = options.topics is None
     ignored = IgnoredValues(_values(documents.records, options.ignore_values_of, warn))
-    columns = spell_out_hashtags([[text and plain_text(text) for text in column] for column in documents.columns])
+    columns = [[text and plain_text(text) for text in column] for column in documents.columns]
+    if learns_from_list:
+        columns = spell_out_hashtags(columns)
     if ignored:
         columns = [list(map(ignored.remove, column)) for column in columns]
     texts = tuple(map("\n".join, zip(*columns, strict=True))) or ("",) * len(documents.records)
@@ -41,7 +45,9 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
     dictionaries = {code: Dictionary(code, options, bans.phrases) for code in codes}
     tokens, vocabulary = tokenise(columns, languages, dictionaries)
     query = spell_out_hashtags([[plain_text(options.query or "")]])[0][0]
-    tokens, vocabulary, pairs = find_pairs(tokens, vocabulary, dictionaries[codes[0]])
+    pairs = Pairs()
+    if learns_from_list:
+        tokens, vocabulary, pairs = find_pairs(tokens, vocabulary, dictionaries[codes[0]])
     tokens = read_in_context(tokens)
     reader = Reader(dictionaries, vocabulary.term_of_stem, pairs, bans, options.spacy_pipeline)
     return Corpus(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
-from es_topiclabel.analysis.traits import CAPITAL, CITES, COLON, COMMA, CONTENT, DETERMINER, PREPOSITION, TROUBLE
+from es_topiclabel.analysis.traits import CAPITAL, CITES, COLON, COMMA, CONTENT, DETERMINER, PREPOSITION, TROUBLE, has
 from es_topiclabel.arrays import Floats, Ints, Mask, count_pairs, numbered, ranges, run_starts
 
 FEWEST_CARRIERS = 3
@@ -126,7 +126,7 @@ def _site_names(tokens: Tokens, row_count: int) -> Mask:
     lasts = np.append(((tokens.row[1:] != tokens.row[:-1]) | (tokens.field[1:] != tokens.field[:-1])).nonzero()[0], -1)
     frequency = np.bincount(tokens.term)
     found = np.zeros(len(tokens), dtype=bool)
-    while len(lasts := lasts[tokens.traits.take(lasts) & (CONTENT | CAPITAL) == CONTENT | CAPITAL]):
+    while len(lasts := lasts[has(tokens.traits.take(lasts), CONTENT | CAPITAL)]):
         counts = np.bincount(tokens.term.take(lasts))
         term = counts.argmax()
         if counts[term] < max(SITE_SHARE * row_count, 0.8 * frequency[term], FEWEST_CARRIERS):
@@ -143,7 +143,7 @@ def _sources(tokens: Tokens, is_boilerplate: Mask) -> Mask:
     """The publisher's own name, which the documents cite ("told the Gazette") and have in their boilerplate."""
     places = (tokens.traits_before & CITES > 0).nonzero()[0]
     places = places + ((tokens.traits.take(places) & DETERMINER > 0) & (places + 1 < len(tokens)))
-    places = places[tokens.traits.take(places) & (CONTENT | CAPITAL) == CONTENT | CAPITAL]
+    places = places[has(tokens.traits.take(places), CONTENT | CAPITAL)]
     if len(places) < FEWEST_CARRIERS:
         return is_boilerplate
     frequency = np.bincount(tokens.term)

@@ -12,42 +12,46 @@ from es_topiclabel.analysis.traits import (
     CONTENT,
     DEPENDENT,
     DETERMINER,
-    NEGATION,
     NOMINAL,
     NOUN,
     OPENS,
     PARTICIPLE,
     PREPOSITION,
+    PUNCTUATION,
+    has,
+    has_any,
 )
+from es_topiclabel.arrays import Ints
 
 NOUN_SHARE = 0.2
 """A listed verb or adjective is a noun in this list if this share of its occurrences stand where only a noun can."""
 
 
 def read_in_context(tokens: Tokens) -> Tokens:
-    traits, before, after = tokens.traits.copy(), tokens.traits_before, tokens.traits_after
-
-    # "In Excel" and "the upload" end a noun phrase, so these words are nouns here.
-    doubtful = (
-        (traits & (CONTENT | OPENS | PARTICIPLE) == CONTENT | OPENS) & (traits & (NOUN | DEPENDENT) != NOUN)
-    ).nonzero()[0]
-    terms = tokens.term.take(doubtful)
-    is_head = (before.take(doubtful) & (DETERMINER | PREPOSITION) > 0) & (
-        after.take(doubtful) & (CONTENT | DETERMINER | NOMINAL) == 0
-    )
-    is_head |= (
-        (traits.take(doubtful) & CAPITAL > 0)
-        & (before.take(doubtful) & (PREPOSITION | CAPITAL) == PREPOSITION)
-        & (after.take(doubtful) & CONTENT == 0)
-    )
-    heads = np.bincount(terms, is_head).take(terms)
-    nouns = doubtful[(heads > 1) & (heads >= NOUN_SHARE * np.bincount(terms).take(terms))]
+    nouns, verbs = _used_as_nouns(tokens), _used_as_verbs(tokens)
+    traits = tokens.traits.copy()
     traits[nouns] = traits[nouns] & ~DEPENDENT | NOMINAL | NOUN
-
-    # "To book" and "book a table" are verbs. "To Excel" is none, and neither is "the book a friend wrote".
-    places = (traits & BASE_VERB > 0).nonzero()[0]
-    own, before, after = traits.take(places), before.take(places), after.take(places)
-    follows_cue = (before & BEFORE_VERB > 0) & (own & CAPITAL == 0)
-    has_object = (after & DETERMINER > 0) & (before & (DETERMINER | PREPOSITION | CONTENT | NEGATION) == 0)
-    traits[places[follows_cue | has_object]] &= ~(NOMINAL | NOUN)
+    traits[verbs] &= ~(NOMINAL | NOUN)
     return replace(tokens, traits=traits)
+
+
+def _used_as_nouns(tokens: Tokens) -> Ints:
+    """The listed verbs and adjectives that often end a noun phrase here: "after the deploy", "in Hibernate"."""
+    is_plain_noun = has(tokens.traits, NOUN, without=DEPENDENT)
+    places = (has(tokens.traits, CONTENT | OPENS, without=PARTICIPLE) & ~is_plain_noun).nonzero()[0]
+    own, before, after = tokens.around(places)
+    is_head = has_any(before, DETERMINER | PREPOSITION) & ~has_any(after, CONTENT | DETERMINER | NOMINAL)
+    is_name = has(own, CAPITAL) & ~has_any(before, CAPITAL | PUNCTUATION | BEFORE_VERB)
+    is_name &= ~has(after, CONTENT) | has(own, BASE_VERB)
+    terms = tokens.term.take(places)
+    as_noun = np.bincount(terms, is_head | is_name).take(terms)
+    return places[(as_noun > 1) & (as_noun >= NOUN_SHARE * np.bincount(terms).take(terms))]
+
+
+def _used_as_verbs(tokens: Tokens) -> Ints:
+    """As in "to book" and "book a table", but not in "to Excel" or "the book a friend wrote"."""
+    places = has(tokens.traits, BASE_VERB).nonzero()[0]
+    own, before, after = tokens.around(places)
+    follows_cue = has(before, BEFORE_VERB) & ~has(own, CAPITAL)
+    has_object = has(after, DETERMINER) & ~has_any(before, DETERMINER | PREPOSITION | CONTENT)
+    return places[follows_cue | has_object]

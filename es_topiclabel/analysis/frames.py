@@ -22,7 +22,7 @@ _LOG_PREFIX = re.compile(
 )
 _MENTION = re.compile(r"(?:\bRT )?(?<![\w.+-])@\w{2,30}\b(?![(/]|\.\w| annotation| decorator):?")
 
-_ATTRIBUTION = r"^[^\n]{0,200}\b(?:wrote|writes|schrieb[^\n]{0,100}|a écrit ?|escribió|ha scritto|escreveu|schreef[^\n]{0,100}):[ \t]*$"
+_ATTRIBUTION = r"^.{0,200}\b(?:wrote|writes|a écrit ?|escribió|ha scritto|escreveu|schr(?:ieb|eef).{0,99}):[ \t]*$"
 _QUOTED = re.compile(rf"{_ATTRIBUTION}\s*(?:^>.*\n?)+|(?:^>(?!>> ).*\n?)+", re.MULTILINE)
 _EARLIER_MAIL = re.compile(
     r"^(?:-{2,} ?(?:Original Message|Ursprüngliche Nachricht) ?-{2,}|On [^\n]{0,200}\d[^\n]{0,200} wrote:$"
@@ -36,8 +36,8 @@ _GREETING = re.compile(
 )
 _SIGNATURE = re.compile(
     r"^(?:-- ?|(?:(?:with )?(?:kind|best|warm|many) )?(?:regards|wishes|thanks)|thank you|best|cheers|sincerely"
-    r"|yours \w+|(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?|cordialement|saludos|sent from my [\w ]{1,30})[,.!]?[ \t]*"
-    r"(?:\n+[^\n?]{1,70}(?<![a-z]{4}\.)$){0,7}\s*\Z",
+    r"|yours \w+|(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?|cordialement|saludos|sent from my [\w ]{1,30})"
+    r"[,.!]?[ \t]*(?:\n+[^\n?]{1,70}(?<![a-z]{4}\.)$){0,7}\s*\Z",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -66,7 +66,6 @@ def _without_mail_frame(text: str) -> str:
 
 def _unless_cited(quote: re.Match[str]) -> str:
     """A quotation that the writer leads into with a colon, such as an error message, is part of what they say."""
-    is_cited = quote[0].startswith(">") and quote.string[max(quote.start() - 9, 0) : quote.start()].rstrip().endswith(
-        ":"
-    )
+    lead_in = quote.string[max(quote.start() - 9, 0) : quote.start()]
+    is_cited = quote[0].startswith(">") and lead_in.rstrip().endswith(":")
     return quote[0] if is_cited else BREAK

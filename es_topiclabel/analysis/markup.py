@@ -41,9 +41,8 @@ def plain_text(text: str) -> str:
 def _unwrapped(text: str) -> str:
     text = _HYPHENATED.sub(lambda hyphen: "" if hyphen.string[hyphen.end()].islower() else "-", text)
     lines = [line.strip() for line in text.split("\n")]
-    return (
-        "".join(line + (" " if _runs_on(line, following) else "\n") for line, following in pairwise(lines)) + lines[-1]
-    )
+    wrapped = [line + (" " if _runs_on(line, following) else "\n") for line, following in pairwise(lines)]
+    return "".join([*wrapped, lines[-1]])
 
 
 def _runs_on(line: str, following: str) -> bool:

@@ -25,6 +25,8 @@ from es_topiclabel.analysis.traits import (
     PREPOSITION,
     PUNCTUATION,
     TROUBLE,
+    has,
+    has_any,
 )
 from es_topiclabel.analysis.words import Entry
 from es_topiclabel.arrays import Ints
@@ -118,16 +120,16 @@ def _open_compounds(
 
 def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> Iterator[Ints]:
     """For each name with a number or a stop word, the tokens at which it starts."""
-    places = ((tokens.traits & CONTENT == 0) & (tokens.traits & (NUMBER | CAPITAL) > 0)).nonzero()[0]
-    own, before, after = tokens.traits.take(places), tokens.traits_before.take(places), tokens.traits_after.take(places)
-    is_number = own & NUMBER > 0
+    places = (has_any(tokens.traits, NUMBER | CAPITAL) & ~has(tokens.traits, CONTENT)).nonzero()[0]
+    own, before, after = tokens.around(places)
+    is_number = has(own, NUMBER)
     # A capital tells nothing at the start of a sentence, or in a heading that capitalises every word.
-    in_running_text = np.bincount(tokens.segment, tokens.traits & (CONTENT | CAPITAL) == CONTENT) > 0
-    is_marked = ~is_number & (own & (NOMINAL | PREPOSITION) == 0) & (before != PUNCTUATION)
+    in_running_text = np.bincount(tokens.segment, has(tokens.traits, CONTENT, without=CAPITAL)) > 0
+    is_marked = ~has_any(own, NOMINAL | PREPOSITION) & ~has(before, PUNCTUATION)
     is_marked &= in_running_text.take(tokens.segment.take(places))
-    ends_name = (before & PLAIN_NOUN == PLAIN_NOUN) & (is_number | is_marked)
-    opens_name = is_number & (after & TROUBLE > 0)
-    opens_name |= is_marked & (own & DETERMINER == 0) & (after & (CONTENT | CAPITAL) == CONTENT | CAPITAL)
+    ends_name = has(before, PLAIN_NOUN) & (is_number | is_marked)
+    opens_name = is_number & has(after, TROUBLE)
+    opens_name |= is_marked & ~has(own, DETERMINER) & has(after, CONTENT | CAPITAL)
 
     candidates = np.concatenate([places[ends_name] - 1, places[opens_name]])
     keys = tokens.term.take(candidates) << 32 | tokens.term.take(candidates + 1)
@@ -155,9 +157,8 @@ def _occurrences(tokens: Tokens, wanted: list[tuple[int, int]]) -> Iterator[tupl
     is_unbroken = tokens.segment[:-1] == tokens.segment[1:]
     starts = (may_open.take(tokens.term[:-1]) & may_close.take(tokens.term[1:]) & is_unbroken).nonzero()[0]
     found: dict[tuple[int, int], list[int]] = {pair: [] for pair in wanted}
-    for start, first, second in zip(
-        starts.tolist(), tokens.term[starts].tolist(), tokens.term[starts + 1].tolist(), strict=True
-    ):
-        if (first, second) in found:
-            found[first, second].append(start)
+    opening, closing = tokens.term[starts].tolist(), tokens.term[starts + 1].tolist()
+    for start, pair in zip(starts.tolist(), zip(opening, closing, strict=True), strict=True):
+        if pair in found:
+            found[pair].append(start)
     yield from ((pair, np.array(own)) for pair, own in found.items() if own)

@@ -13,6 +13,8 @@ from es_topiclabel.analysis.traits import (
     NOUN,
     PARTICIPLE,
     TROUBLE,
+    has,
+    has_any,
 )
 from es_topiclabel.arrays import Ints, Mask
 
@@ -25,21 +27,18 @@ def are_reports(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
     first, last, before_last = traits.take(starts), traits.take(lasts), traits.take(lasts - 1)
     # A phrase of up to four words has no other inner words than its second and the one before its last.
     second = traits.take(starts + 1)
-    inner = np.where(lasts - starts > 1, [second, before_last], CONTENT | NOMINAL)
-    has_no_object = after & (CONTENT | DETERMINER) == 0
+    inner = np.where(lasts - starts > 1, [second, before_last], CONTENT)
+    has_no_object = ~has_any(after, CONTENT | DETERMINER)
 
-    is_outcome = (last & (PARTICIPLE | TROUBLE) > 0) & (last & FILLER == 0) & has_no_object
-    is_outcome &= (first & NOMINAL > 0) & (before_last & (CONTENT | NOUN) == CONTENT | NOUN) & (inner[0] & CONTENT > 0)
+    has_subject = has(first, NOMINAL) & has(before_last, CONTENT | NOUN) & has(second, CONTENT)
+    is_outcome = has_subject & has_any(last, PARTICIPLE | TROUBLE) & ~has(last, FILLER) & has_no_object
 
-    is_request = (first & (CONTENT | BASE_VERB | NOUN | FILLER) == CONTENT | BASE_VERB) & (
-        last & (CONTENT | NOUN | FILLER) == CONTENT | NOUN
-    )
-    is_request &= (inner & (CONTENT | DETERMINER) > 0).all(axis=0)
+    has_verb = has(first, CONTENT | BASE_VERB, without=NOUN | FILLER)
+    ends_in_object = has(last, CONTENT | NOUN, without=FILLER) & has_any(inner, CONTENT | DETERMINER).all(axis=0)
+    is_request = has_verb & ends_in_object
 
-    is_denial = ((first | second | before_last) & NEGATION > 0) & (inner & (CONTENT | NEGATION | DETERMINER) > 0).all(
-        axis=0
-    )
-    is_denial &= (last & CONTENT > 0) & (has_no_object | (last & NOUN > 0))
+    is_negated = has(first | second | before_last, NEGATION) & has_any(inner, CONTENT | NEGATION).all(axis=0)
+    is_denial = is_negated & has(last, CONTENT) & has_no_object
 
     is_report: Mask = (is_outcome | is_request | is_denial) & (lasts - starts < LONGEST_REPORT)
     return is_report
@@ -47,10 +46,7 @@ def are_reports(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
 
 def are_denied(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
     """Which occurrences follow a negation, or end in a quality one word after it: "not machine washable"."""
-    follows_negation = tokens.traits_before & NEGATION > 0
-    follows_closely = np.zeros_like(follows_negation)
-    follows_closely[1:] = follows_negation[:-1] & (tokens.segment[1:] == tokens.segment[:-1])
-    is_denied: Mask = follows_negation.take(starts) | (
-        follows_closely.take(starts) & (tokens.traits.take(lasts) & NOUN == 0)
-    )
-    return is_denied
+    follows_negation = has(tokens.traits_before, NEGATION)
+    follows_closely = np.roll(follows_negation, 1) & has(tokens.traits_before, CONTENT)
+    ends_in_quality = ~has(tokens.traits.take(lasts), NOUN)
+    return follows_negation.take(starts) | (follows_closely.take(starts) & ends_in_quality)

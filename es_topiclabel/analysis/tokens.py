@@ -11,7 +11,7 @@ import numpy as np
 
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.splitting import FIELD_END
-from es_topiclabel.analysis.traits import CAPITAL, COLON, COMMA, CONTENT, PUNCTUATION
+from es_topiclabel.analysis.traits import CAPITAL, COLON, COMMA, CONTENT, PUNCTUATION, has
 from es_topiclabel.analysis.words import Entry
 from es_topiclabel.arrays import Ints, Mask, freeze, read_only
 from es_topiclabel.lazy import lazy
@@ -42,7 +42,7 @@ class Tokens:
     @property
     def is_capitalised(self) -> Mask:
         """Whether a content word has a capital letter."""
-        return self.traits & (CONTENT | CAPITAL) == CONTENT | CAPITAL
+        return has(self.traits, CONTENT | CAPITAL)
 
     @lazy
     def traits_before(self) -> Ints:
@@ -57,6 +57,10 @@ class Tokens:
         after = np.full_like(self.traits, PUNCTUATION)
         np.copyto(after[:-1], self.traits[1:], where=self.segment[1:] == self.segment[:-1])
         return read_only(after)
+
+    def around(self, places: Ints) -> tuple[Ints, Ints, Ints]:
+        """The traits of some tokens, of the words before them, and of the words after them."""
+        return self.traits.take(places), self.traits_before.take(places), self.traits_after.take(places)
 
     def renumbered(self, new_rows: Ints) -> Self:
         """Without the rows whose new number is -1."""

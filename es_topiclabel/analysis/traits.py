@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from es_topiclabel.arrays import Ints, Mask
+
 CONTENT: Final = 1 << 0
 """Carries meaning: counts in the term matrices."""
 PUNCTUATION: Final = 1 << 1
@@ -38,3 +40,14 @@ COLON: Final = 1 << 19
 """Is a colon, or stands before one."""
 
 PLAIN_NOUN: Final = CONTENT | OPENS | CLOSES | NOMINAL | NOUN
+
+
+def has(traits: Ints, wanted: int, without: int = 0) -> Mask:
+    """Which words have all the wanted traits, and none of those in `without`."""
+    found: Mask = traits & (wanted | without) == wanted
+    return found
+
+
+def has_any(traits: Ints, wanted: int) -> Mask:
+    found: Mask = traits & wanted != 0
+    return found

@@ -11,7 +11,7 @@ import numpy as np
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.general import Subject, general_subjects
-from es_topiclabel.analysis.words import CONTENT
+from es_topiclabel.analysis.traits import CONTENT
 from es_topiclabel.arrays import Floats, Ints, Sparse, count_pairs, ranges, tally, top, unit_rows
 from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.options import Options

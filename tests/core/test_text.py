@@ -130,8 +130,9 @@ def test_a_boost_weighs_a_field():
 
 def test_long_text_is_cut_with_a_warning_and_the_title_kept(topics):
     documents = [{"body": "word " * 10_000, "title": text} for text in three_topics(4)]
-    assert topics.cluster(documents).warnings == ("The text of 12 of 12 documents was cut to 10,000 characters.",)
-    assert "kayak" in corpus_of(documents).stems
+    warnings = topics.cluster(documents, fields=["body", "title"]).warnings
+    assert warnings == ("The text of 12 of 12 documents was cut to 10,000 characters.",)
+    assert "kayak" in corpus_of(documents, fields=["body", "title"]).stems
 
 
 @pytest.mark.parametrize(
