@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from es_topiclabel import limits
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.dictionary import Dictionary
-from es_topiclabel.analysis.words import PUNCTUATION
+from es_topiclabel.analysis.traits import PUNCTUATION
 from es_topiclabel.arrays import Floats, Ints, Sparse, unit_rows
 from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.contract.request import Request
@@ -80,6 +80,6 @@ def _stemmer(language: str, synonyms: tuple[str, ...]) -> Callable[[str], tuple[
 
     @lru_cache(maxsize=limits.MAX_TOPIC_SET_WORDS)
     def stems_of(form: str) -> tuple[str, ...]:
-        return tuple(stem for stem, traits in dictionary.look_up(dictionary.split(form)) if traits != PUNCTUATION)
+        return tuple(stem for stem, traits in dictionary.look_up(dictionary.split(form)) if not traits & PUNCTUATION)
 
     return stems_of
