@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from es_topiclabel import limits
 from es_topiclabel.errors import OptionError
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.result import Result
+from es_topiclabel.topic_set import TopicSet
 
 
 class TopicLabeler:
@@ -60,6 +62,24 @@ class TopicLabeler:
         from es_topiclabel.search.library import ClientSearch
 
         return await ClientSearch(client, index, to_thread).run(body, options, self.planner.plan)
+
+    def discover(
+        self,
+        source: Any,
+        *,
+        index: str | Sequence[str] | None = None,
+        body: Mapping[str, Any] | None = None,
+        sample_size: int = limits.MAX_DOCUMENTS,
+        **options: Any,
+    ) -> TopicSet:
+        """The topics of a whole collection, each with its count and some typical documents.
+
+        `source` is any number of documents, the path of a file, or a client with an `index` and a `body` that holds a
+        query. The topics are found in a random sample, and counted over everything.
+        """
+        from es_topiclabel.collection.discovery import Discoverer
+
+        return Discoverer(self.planner, options, sample_size).discover(source, index, body).topic_set
 
     def plugins(self) -> list[dict[str, Any]]:
         """Each plugin with its version, its methods and their parameters' JSON schema, and its error if it has one."""

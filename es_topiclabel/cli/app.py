@@ -11,10 +11,12 @@ import typer
 from es_topiclabel import __version__
 from es_topiclabel.cli.cluster import cluster
 from es_topiclabel.cli.demo import demo
+from es_topiclabel.cli.discover import discover
 from es_topiclabel.cli.evaluate import evaluate
 from es_topiclabel.cli.plugins import plugins
 from es_topiclabel.cli.search import search
 from es_topiclabel.cli.serve import serve
+from es_topiclabel.cli.tag import tag
 from es_topiclabel.console.terminal import report_error, show, warn
 from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.topic_labeler import TopicLabeler
@@ -44,7 +46,7 @@ def _build_app(topics: TopicLabeler) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for command in (demo, cluster, search, serve, evaluate, plugins):
+    for command in (demo, cluster, search, discover, tag, serve, evaluate, plugins):
         app.command()(command)
     topics.planner.registry.register_commands(app)
     return app

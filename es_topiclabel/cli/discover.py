@@ -1,0 +1,63 @@
+"""`es-topiclabel discover`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from es_topiclabel import limits
+from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
+from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
+from es_topiclabel.cli.output import Answer, Output, check_target, output_flags
+from es_topiclabel.collection.discovery import Discoverer
+from es_topiclabel.collection.sampling import file_records
+from es_topiclabel.console.engine_flags import Connect, engine_flags
+from es_topiclabel.console.layout_flags import layout_flags
+from es_topiclabel.console.terminal import progress
+from es_topiclabel.errors import OptionError
+from es_topiclabel.sources.files import Layout
+
+
+@engine_flags
+@layout_flags
+@output_flags
+@option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "topics_by_relevance"))
+def discover(
+    context: typer.Context,
+    source: Source,
+    words: Words = None,
+    out: Annotated[Path | None, typer.Option(help="Save the topics, for --topics and tag.", metavar="FILE")] = None,
+    index: Annotated[str | None, typer.Option(help="Indices, aliases or patterns. Default: all.")] = None,
+    body: Body = None,
+    sample_size: Annotated[
+        int, typer.Option(help="The most documents to learn from.", metavar="N")
+    ] = limits.MAX_DOCUMENTS,
+    *,
+    options: dict[str, Any],
+    output: Output,
+    layout: Layout,
+    connect: Connect,
+) -> None:
+    """Find the topics of a whole index, or of a file of any length, and keep them."""
+    discoverer = Discoverer(context.obj.planner, options, sample_size)
+    _check_targets(source, out, output)
+    if is_engine(source, layout, {"words": words, "--index": index, "--body": body}):
+        request = request_of(words, body, options.get("fields"))
+        with connect(source) as client, progress("Discovering"):
+            found, title = discoverer.in_index(client, index, request), index
+    else:
+        with progress("Discovering") as advance:
+            found, title = discoverer.in_documents(file_records(source, layout), advance), Path(source).name.strip("-")
+    if out:
+        found.topic_set.save(out)
+    output.write(Answer(found.result.to_dict(), found.sample, found.total, title or "Topics", is_sample=True))
+
+
+def _check_targets(source: str, out: Path | None, output: Output) -> None:
+    if output.table:
+        raise OptionError("'discover' reads a sample. For your whole table with topics, use --out and then 'tag'.")
+    output.check_targets(source)
+    if out:
+        check_target(out, [source])
+        if out.resolve() in [target.resolve() for target in (output.html, output.sheet) if target]:
+            raise OptionError(f"--out and another flag both name {out}. Choose another name for one.")

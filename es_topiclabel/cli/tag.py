@@ -1,0 +1,110 @@
+"""`es-topiclabel tag`."""
+
+from collections import deque
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
+from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.output import check_target
+from es_topiclabel.collection.engine import Engine
+from es_topiclabel.collection.scanning import Slice
+from es_topiclabel.collection.tagging import PAGE_SIZE, IndexTagging
+from es_topiclabel.collection.tags import Tagger
+from es_topiclabel.console.engine_flags import Connect, engine_flags
+from es_topiclabel.console.layout_flags import layout_flags
+from es_topiclabel.console.terminal import print_json, printable, progress, report_error, show, warn
+from es_topiclabel.errors import OptionError
+from es_topiclabel.options import Options
+from es_topiclabel.sources.files import Layout, stream_records, write_records, writer_for
+from es_topiclabel.topic_set import OTHER_KEY
+
+ASSIGNING_OPTIONS = {"topics", "fields", "depth", "assign_all", "min_confidence", "vector_field", "params"}
+ASSIGNING_OPTIONS |= {"stop_words", "synonyms", "ignore_values_of"}
+MOST_TAGS_SHOWN = 15
+
+
+@engine_flags
+@layout_flags
+@option_flags(without=Options.model_fields.keys() - ASSIGNING_OPTIONS)
+def tag(
+    context: typer.Context,
+    source: Source,
+    field: Annotated[str, typer.Option(help="The keyword field, or the column, to write.", metavar="NAME")],
+    words: Words = None,
+    index: Annotated[str | None, typer.Option(help="The indices, aliases or patterns to tag.")] = None,
+    body: Body = None,
+    out: Annotated[Path | None, typer.Option(help="For a file, its copy with the tags.", metavar="FILE")] = None,
+    keys: Annotated[bool, typer.Option("--keys", help="Write the topics' keys in place of their labels.")] = False,
+    retag: Annotated[bool, typer.Option("--retag", help="Also check documents that have a tag of this set.")] = False,
+    share: Annotated[str | None, typer.Option("--slice", help="Tag one of several parts.", metavar="2/8")] = None,
+    batch_size: Annotated[int, typer.Option(help="Documents in one request.", min=1, max=9_000)] = PAGE_SIZE,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only report what would be written.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    *,
+    options: dict[str, Any],
+    layout: Layout,
+    connect: Connect,
+) -> None:
+    """Write each document's topic into a field of an index, or into a copy of a file. Run it again to resume."""
+    tagger = Tagger(context.obj.planner.plan(options | {"measures": False}), field, keys=keys, retag=retag)
+    if is_engine(source, layout, {"words": words, "--index": index, "--body": body, "--slice": share}):
+        if out or not index:
+            raise OptionError("An engine's documents are tagged in place: give --index, and no --out.")
+        if set(request := request_of(words, body, tagger.text_fields)) != {"query"}:
+            raise OptionError("The body of 'tag' takes a 'query', and nothing else.")
+        with connect(source) as client:
+            job = IndexTagging(Engine(client), index, tagger, request["query"], _slice(share), batch_size, dry_run)
+            job.run(partial(progress, "Tagging"))
+    else:
+        _tag_file(source, layout, tagger, out, dry_run)
+    _report(tagger, dry_run, as_json)
+
+
+def _tag_file(source: str, layout: Layout, tagger: Tagger, out: Path | None, dry_run: bool) -> None:
+    if out:
+        check_target(out, [source])
+        writer_for(out)
+    elif not dry_run:
+        raise OptionError("A file is tagged in a copy: name it with --out.")
+    with progress("Tagging") as advance:
+        records = tagger.tagged_records(stream_records(source, layout), advance)
+        if out and not dry_run:
+            write_records(out, records)
+        else:
+            deque(records, maxlen=0)
+
+
+def _slice(text: str | None) -> Slice:
+    number, _, parts = (text or "1/1").partition("/")
+    if not (number.isdecimal() and parts.isdecimal() and 1 <= int(number) <= int(parts)):
+        raise OptionError(f"Invalid --slice {text!r}: write 2/8 for the second of eight parts.")
+    return Slice(int(number), int(parts))
+
+
+def _report(tagger: Tagger, dry_run: bool, as_json: bool) -> None:
+    tally, assigner = tagger.tally, tagger.assigner
+    if as_json:
+        print_json(vars(tally) | {"tags": dict(tally.tags.most_common()), "stale": assigner.is_stale})
+    else:
+        others = {"had their tag already": tally.skipped, "were deleted": tally.deleted, "failed": tally.failed}
+        rest = "".join(f"; {count:,} {what}" for what, count in others.items() if count)
+        show(f"{'Would tag' if dry_run else 'Tagged'} {tally.tagged:,} documents{rest}.", wrap=False)
+        for name, count in tally.tags.most_common(MOST_TAGS_SHOWN):
+            show(f"{count:>12,}  {printable(name)}", wrap=False)
+        if len(tally.tags) > MOST_TAGS_SHOWN:
+            show(f"{'':12}  and {len(tally.tags) - MOST_TAGS_SHOWN:,} more")
+    for code, warning in assigner.warnings.items():
+        # These are about one batch.
+        if code not in ("stale_topics", "unknown_field", "text_cut"):
+            warn(warning)
+    if assigner.is_stale:
+        left, total = assigner.counts[()], assigner.counts.total()
+        warn(f"{left:,} of {total:,} documents fit no topic ({OTHER_KEY}). The set may be out of date.")
+    for failure in tally.failures:
+        report_error(f"Document {failure['id']} of {failure['index']} was not tagged: {failure['reason']}.")
+    if tally.failed:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Whole collections: discovering their topics, and tagging every document. docs/discover.md is the guide."""

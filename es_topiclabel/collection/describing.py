@@ -1,0 +1,60 @@
+"""Gives discovered topics their counts and typical documents."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from es_topiclabel.collection.sampling import Sample
+from es_topiclabel.json_types import Json
+from es_topiclabel.result import Cluster, Result
+from es_topiclabel.sources.records import Record, as_records
+from es_topiclabel.topic_set import OTHER_KEY, TopicSet
+
+EXAMPLES = 3
+EXAMPLE_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class Discovery:
+    topic_set: TopicSet
+    result: Result
+    """The sample as the set assigns it. Each `count`, and that of `other`, is over the whole collection."""
+    sample: Sequence[Any]
+    total: int
+
+
+def described(topic_set: TopicSet, result: Result, sample: Sample, counts: Mapping[str, int]) -> Discovery:
+    """`counts` is empty if the counting failed."""
+    records, absent = as_records(sample.documents), 0 if counts else None
+    changes: dict[str, Json] = {topic.key: {"count": counts.get(topic.key, absent)} for topic in topic_set.topics}
+    for cluster in all_of(result.clusters):
+        changes[str(cluster.key)]["examples"] = _typical(cluster, records, result.fields)
+    unassigned_share = round(len(result.unassigned) / len(records), 2)
+    topic_set = topic_set.annotated(changes).model_copy(update={"unassigned_share": unassigned_share})
+    other = {"key": OTHER_KEY, "count": counts[OTHER_KEY]} if counts else None
+    result = replace(result, clusters=_with_counts(result.clusters, changes), other=other, topic_set=topic_set)
+    return Discovery(topic_set, result, sample.documents, sample.total)
+
+
+def all_of(clusters: Sequence[Cluster]) -> Iterator[Cluster]:
+    for cluster in clusters:
+        yield cluster
+        yield from all_of(cluster.clusters)
+
+
+def _typical(cluster: Cluster, records: Sequence[Record], fields: Sequence[str]) -> list[str]:
+    """The texts of the strongest members, without copies."""
+    texts: dict[str, None] = {}
+    for member in sorted(cluster.documents, key=lambda member: -(member.strength or 0)):
+        values = (str(value) for field in fields for value in records[member.position].values(field))
+        texts[" ".join(" · ".join(filter(None, values)).split())[:EXAMPLE_LENGTH]] = None
+        if len(texts) == EXAMPLES:
+            break
+    return list(texts)
+
+
+def _with_counts(clusters: Sequence[Cluster], changes: Mapping[str, Json]) -> tuple[Cluster, ...]:
+    return tuple(
+        replace(cluster, count=changes[str(cluster.key)]["count"], clusters=_with_counts(cluster.clusters, changes))
+        for cluster in clusters
+    )

@@ -1,0 +1,116 @@
+"""Finds the topics of a sample, and counts them over the whole collection."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any
+
+from es_topiclabel import limits
+from es_topiclabel.collection.assigning import count_documents
+from es_topiclabel.collection.describing import Discovery, all_of, described
+from es_topiclabel.collection.engine import Engine
+from es_topiclabel.collection.sampling import Sample, file_records, sample_documents, sample_index
+from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.json_types import JsonView
+from es_topiclabel.pipeline import run
+from es_topiclabel.pipeline.plan import Plan, Planner
+from es_topiclabel.result import Result
+from es_topiclabel.search.connection import Index
+from es_topiclabel.search.library import ClientSearch, finish, in_place, is_async
+from es_topiclabel.search.plan import EXTENSION
+from es_topiclabel.search.query_words import query_words
+from es_topiclabel.sources.files import Layout
+from es_topiclabel.sources.records import as_documents
+from es_topiclabel.tables import lineages
+from es_topiclabel.topic_set import OTHER_KEY, TopicSet
+
+_NOT_TAKEN = ("topics", "selected", "topic_aggs")
+
+
+@dataclass(frozen=True)
+class Discoverer:
+    planner: Planner
+    options: Mapping[str, Any]
+    sample_size: int = limits.MAX_DOCUMENTS
+
+    def __post_init__(self) -> None:
+        if type(self.sample_size) is not int or not 2 <= self.sample_size <= limits.MAX_DOCUMENTS:
+            raise OptionError(f"The sample size must be a whole number from 2 to {limits.MAX_DOCUMENTS:,}.")
+        for name in _NOT_TAKEN:
+            if self.options.get(name):
+                raise OptionError(f"'discover' finds new topics, and does not take the option {name!r}.")
+        self._plan()
+
+    def discover(self, source: Any, index: Index = None, body: JsonView | None = None) -> Discovery:
+        if index is not None or body is not None or hasattr(getattr(source, "transport", source), "perform_request"):
+            return self.in_index(source, index, body)
+        is_path = isinstance(source, str | PathLike)
+        return self.in_documents(file_records(source, Layout()) if is_path else as_documents(source))
+
+    def in_documents(self, documents: Iterable[Any], advance: Callable[[int], None] = lambda count: None) -> Discovery:
+        """Documents beyond the sample are read twice. An iterator cannot be, so its counts are estimates."""
+        sample = sample_documents(documents, self.sample_size, self._plan())
+        topic_set, result = self._find(sample)
+        counts = _sizes(result)
+        if sample.is_partial and isinstance(documents, Iterator):
+            counts = {key: round(count * sample.total / len(sample.documents)) for key, count in counts.items()}
+            warning = "The documents could be read only once, so the counts are estimated from the sample."
+            result = _warned(result, [warning], ["estimated_counts"])
+        elif sample.is_partial:
+            counts = count_documents(documents, self._plan(topics=topic_set, measures=False), advance)
+        return described(topic_set, result, sample, counts)
+
+    def in_index(self, client: Any, index: Index, body: JsonView | None) -> Discovery:
+        if is_async(client):
+            raise OptionError("'discover' needs a client that is not asynchronous.")
+        if not isinstance(body := body or {}, Mapping):
+            raise OptionError(f"'body' must be a dict, not {type(body).__name__}.")
+        sample = sample_index(Engine(client), index, body, self.sample_size, self._plan())
+        topic_set, result = self._find(sample, query=self.options.get("query") or query_words(body, {}))
+        if not sample.is_partial:
+            return described(topic_set, result, sample, _sizes(result))
+        plan = self._plan(
+            topics=topic_set, count_all=True, keep_topics=True, window=20, measures=False, timeout_ms=None
+        )
+        reply = finish(ClientSearch(client, index, in_place).run({**body, "size": 0}, {}, lambda _: plan))
+        counted = reply["ext"][EXTENSION]
+        entries = [*(lineage[-1] for lineage in lineages(counted["clusters"])), counted.get("other", {})]
+        if counted["partial"]:
+            result = _warned(replace(result, partial=True), counted["warnings"], counted["warning_codes"])
+        # The search has learnt which fields are nested.
+        topic_set = TopicSet.from_dict(counted["topic_set"]) if "topic_set" in counted else topic_set
+        return described(topic_set, result, sample, {one["key"]: one["count"] for one in entries if "count" in one})
+
+    def _find(self, sample: Sample, **changes: Any) -> tuple[TopicSet, Result]:
+        """What is shown is what the set assigns, since that is what its users will get."""
+        found = run.cluster(sample.documents, self._plan(**changes, keep_topics=True, measures=False))
+        if not found.topic_set or not found.clusters:
+            raise InputError(" ".join([f"No topics were found in {sample.total:,} documents.", *found.warnings]))
+        shown = {**self.options, **changes, "topics": found.topic_set, "timeout_ms": None}
+        result = run.cluster(sample.documents, self.planner.plan(shown))
+        warnings = dict(zip(found.warnings + result.warnings, found.warning_codes + result.warning_codes, strict=True))
+        warnings = {warning: code for warning, code in warnings.items() if code != "stale_topics"}
+        return found.topic_set, replace(
+            result,
+            algorithm=found.algorithm,
+            labeler=found.labeler,
+            usage=Counter(found.usage) + Counter(result.usage),
+            took_ms=found.took_ms + result.took_ms,
+            partial=found.partial,
+            warnings=tuple(warnings),
+            warning_codes=tuple(warnings.values()),
+        )
+
+    def _plan(self, **changes: Any) -> Plan:
+        """The labelers in `compare` run only for the result that is shown, but their parameters must stay known."""
+        plan = self.planner.plan({**self.options, "topics": None, "keep_topics": False, **changes})
+        return replace(plan, options=plan.options.model_copy(update={"compare": ()}))
+
+
+def _sizes(result: Result) -> dict[str, int]:
+    return {str(cluster.key): cluster.size for cluster in all_of(result.clusters)} | {OTHER_KEY: len(result.unassigned)}
+
+
+def _warned(result: Result, warnings: Sequence[str], codes: Sequence[str]) -> Result:
+    return replace(result, warnings=(*result.warnings, *warnings), warning_codes=(*result.warning_codes, *codes))

@@ -1,0 +1,76 @@
+"""What is written for a document's topics, and the count of what happened."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from es_topiclabel.collection.assigning import Assigner, Lineage, batches
+from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.pipeline.kept import shown_tree
+from es_topiclabel.pipeline.plan import Plan
+from es_topiclabel.topic_set import OTHER_KEY
+
+MOST_FAILURES_KEPT = 20
+
+
+@dataclass
+class Tally:
+    tagged: int = 0
+    skipped: int = 0
+    """Documents that had their tag already."""
+    deleted: int = 0
+    """Documents that someone deleted meanwhile."""
+    failed: int = 0
+    failures: list[Json] = field(default_factory=list)
+    """The first of them, each with `index`, `id` and `reason`."""
+    tags: Counter[str] = field(default_factory=Counter)
+    """How often each tag was written."""
+
+    def add(self, tag: str) -> None:
+        self.tagged += 1
+        self.tags[tag] += 1
+
+    def fail(self, hit: JsonView, reason: str) -> None:
+        self.failed += 1
+        if len(self.failures) < MOST_FAILURES_KEPT:
+            self.failures.append({"index": hit["_index"], "id": hit["_id"], "reason": reason})
+
+
+class Tagger:
+    """A tag is a topic's key, or its label after those of its ancestors. A document without a topic gets `_other`."""
+
+    def __init__(self, plan: Plan, field: str, *, keys: bool = False, retag: bool = False) -> None:
+        if plan.options.topic_set is None:
+            raise OptionError("Name the topic set with --topics. 'es-topiclabel discover' makes one.")
+        self.text_fields = list(plan.options.boosts())
+        self.read_fields = [*self.text_fields, *filter(None, [plan.options.vector_field])]
+        self.read_fields += [one.category.field for one in plan.options.topic_set.entries if one.category]
+        if not field.strip(". ") or field.startswith("_") or "*" in field or "," in field:
+            raise OptionError(f"{field!r} cannot be the name of a field.")
+        if any(f"{field}.".startswith(f"{path}.") or path.startswith(f"{field}.") for path in self.read_fields):
+            raise OptionError(f"The topics are found from {field!r}, so it cannot hold them. Choose another field.")
+        self.field, self.retag, self.tally, self.assigner = field, retag, Tally(), Assigner(plan)
+        self.tags: dict[Lineage, str] = {(): OTHER_KEY}
+        tree, pending = shown_tree(plan.options.topic_set, plan.options), list[Lineage]([()])
+        for above in pending:
+            for topic in tree.get(above[-1] if above else None, ()):
+                label = f"{self.tags[above]} > {topic.label}" if above else topic.label
+                self.tags[(*above, topic.key)] = topic.key if keys else label
+                pending.append((*above, topic.key))
+
+    def tags_of(self, documents: Sequence[Any]) -> list[str]:
+        return [self.tags[lineage] for lineage in self.assigner.assign(documents)]
+
+    def tagged_records(self, records: Iterable[JsonView], advance: Callable[[int], None]) -> Iterator[Json]:
+        """Each record with one more key."""
+        for batch in batches(records):
+            if not self.retag and any(record.get(self.field) not in (None, "") for record in batch):
+                raise OptionError(f"The file has values in {self.field!r}. Choose another --field, or add --retag.")
+            for record, tag in zip(batch, self.tags_of(batch), strict=True):
+                self.tally.add(tag)
+                yield {**record, self.field: tag}
+            advance(len(batch))
+        if self.tally.tagged and not self.assigner.fields_found and "unknown_field" in self.assigner.warnings:
+            raise InputError(f"{self.assigner.warnings['unknown_field']} Name the text with --fields.")
