@@ -33,10 +33,20 @@ def test_build_show_and_use(run, tmp_path):
     assert "Food > Wine" in run("cluster hits.json --group-by group --taxonomy my.taxonomy").stdout
 
 
-def test_build_from_an_index(run, tmp_path, engine_url, taxonomy):
-    with temporary_index(engine_url, [{"section": one["category"], "body": one["text"]} for one in EXAMPLES]) as index:
+def test_build_from_an_index(run, tmp_path, engine_url, built):
+    documents = [{"section": one["category"], "body": one["text"]} for one in EXAMPLES]
+    taxonomy = built(documents, category_field="section", text_fields="body")
+    with temporary_index(engine_url, documents) as index:
         run(f"taxonomy build {engine_url} --index {index} --category-field section --text-fields title,body --out it")
     assert (tmp_path / "it").read_bytes() == taxonomy.read_bytes()
+
+
+def test_a_build_says_how_deep_its_documents_suffice(run, tmp_path):
+    deep = [{**one, "category": f"{one['category']}/Shelf {at}"} for at, one in enumerate(EXAMPLES)]
+    (tmp_path / "deep.json").write_text(json.dumps(deep))
+    said = " ".join(run("taxonomy build deep.json --out it").stderr.split())
+    assert "too few to learn 50 categories" in said
+    assert "With 'max_depth' 2 there would be 5 categories" in said
 
 
 @pytest.mark.parametrize(

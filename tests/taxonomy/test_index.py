@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from elasticsearch import Elasticsearch
 from opensearchpy import OpenSearch
@@ -44,7 +46,37 @@ def test_only_the_cap_is_fetched_and_every_cursor_is_freed(engine_url, index):
     taxonomy = build_taxonomy(Counting(engine_url), index=index, max_per_category=6)
     assert [one.documents for one in taxonomy.concepts if len(one.path) == 2] == [6] * 5
     assert len(fetched) == 30
+    assert taxonomy.notes == ("Left out 20 documents with a category whose sample is full ('max_per_category').",)
     assert call("GET", f"{engine_url}/{index}/_stats/search")["_all"]["total"]["search"]["scroll_current"] == 0
+
+
+@pytest.mark.parametrize("sub_field", ["keyword", "raw"])
+def test_the_category_field_may_be_a_sub_field(engine_url, sub_field):
+    mappings = {"properties": {"category": {"type": "text", "fields": {sub_field: {"type": "keyword"}}}}}
+    with temporary_index(engine_url, EXAMPLES, mappings=mappings) as name:
+        taxonomy = build_taxonomy(engine_url, index=name, category_field=f"category.{sub_field}")
+    assert taxonomy.concepts == build_taxonomy(EXAMPLES, category_field="category.keyword").concepts
+
+
+@pytest.mark.parametrize("mapping", [None, {"type": "keyword", "ignore_above": 256}])
+def test_a_category_too_long_for_a_keyword_is_learnt(each_engine_url, built, mapping):
+    long = "/".join(["Food", "a" * 150, "b" * 150, "Wine"])
+    documents = [{**one, "category": one["category"].replace("Food/Wine", long)} for one in EXAMPLES]
+    with temporary_index(
+        each_engine_url, documents, mappings=mapping and {"properties": {"category": mapping}}
+    ) as name:
+        assert built(each_engine_url, index=name).read_bytes() == built(documents).read_bytes()
+
+
+def test_sampling_needs_no_sequence_numbers(engine_url, index):
+    """Elasticsearch can be told not to keep them, and takes them for any seed that comes without a field."""
+
+    class WithoutThem(OpenSearch):
+        def perform_request(self, *arguments, **keywords):
+            assert not re.search("_seq_no|seed", repr((arguments, keywords)))
+            return self.transport.perform_request(*arguments, **keywords)
+
+    assert build_taxonomy(WithoutThem(engine_url), index=index, max_per_category=4).held_out == 20
 
 
 def test_mistakes_are_named(engine_url, index):

@@ -35,6 +35,7 @@ def test_a_label_says_where_it_is_from(topics, taxonomy):
         "confidence": pytest.approx(1, abs=0.05),
         "familiarity": inside[0]["familiarity"],
         "backed_off": False,
+        "category": {"field": "category", "any": ["Sports/Tennis"]},
     }
     assert inside[0]["familiarity"] > 1
     assert inside[1] == {"source": "text", "labeler": "wcc", "reason": "alternative"}

@@ -1,12 +1,13 @@
 import gzip
 import json
 import tarfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from es_topiclabel import InputError, OptionError
-from es_topiclabel_external import build_taxonomy
+from es_topiclabel_external import Taxonomy, build_taxonomy
 from tests.taxonomy.topics import EXAMPLES, UNSEEN
 
 TREE = [
@@ -54,7 +55,10 @@ def test_documents_give_the_same_file_however_they_are_saved(built, taxonomy, sa
         built([{**one, "category": [one["category"], one["category"].split("/")[0]]} for one in EXAMPLES]),
         built([*EXAMPLES, {"text": "No category"}, {"category": "Sports/Tennis", "text": None, "id": 7}]),
     ]
-    assert [file.read_bytes() == taxonomy.read_bytes() for file in files] == [True] * len(files)
+    for file in files:
+        # Only the name and the spelling of the category field may differ.
+        replace(Taxonomy.load(file), category_field=Taxonomy.load(taxonomy).category_field).save(file)
+        assert file.read_bytes() == taxonomy.read_bytes()
 
 
 def test_a_branch_or_the_top_levels_can_be_chosen():
@@ -112,6 +116,29 @@ def test_a_cycle_in_skos_is_cut(saved):
         "Crème brûlée/Food",
         "Crème brûlée/Food/Wine",
     ]
+
+
+def test_skos_prefers_a_parent_in_the_file_and_the_asked_region_and_reads_xl_synonyms(saved):
+    turtle = """
+        @prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+        <urn:z:transport> skos:prefLabel "Transporte"@pt .
+        <urn:z:bus> skos:prefLabel "Autocarro"@pt-PT, "Ônibus"@pt-BR ; skos:broader <urn:a:absent>, <urn:z:transport> ;
+            xl:altLabel [ xl:literalForm "Coletivo"@pt-BR ] ."""
+    taxonomy = build_taxonomy(saved("a.ttl", turtle), language="pt-BR")
+    assert paths(taxonomy) == ["Transporte", "Transporte/Ônibus"]
+    assert concept(taxonomy, "Ônibus").description == "Coletivo"
+    assert "Transporte/Autocarro" in paths(build_taxonomy(saved("a.ttl", turtle), language="pt-PT"))
+
+
+def test_a_build_says_why_it_left_documents_out():
+    documents = [*EXAMPLES, EXAMPLES[0], {"text": "No shelf"}, {"category": "Sports/Golf", "text": ""}]
+    assert build_taxonomy(documents, under="Sports").notes == (
+        "Left out 1 document with no category, or one in a branch that is not read.",
+        "Left out 30 documents with a category outside 'Sports' ('under').",
+        "Left out 1 document with no text in 'text' ('text_fields').",
+        "Left out 1 document with the same text as another of the category.",
+    )
+    assert build_taxonomy(EXAMPLES).notes == build_taxonomy(["Food/Wine", "Food/Baking"]).notes == ()
 
 
 def test_iptc(saved):

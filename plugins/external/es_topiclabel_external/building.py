@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from es_topiclabel.plugin import InputError
 from es_topiclabel.plugin.commands import progress
+from es_topiclabel_external.category_field import CategoryField
 from es_topiclabel_external.knowledge import Knowledge
 from es_topiclabel_external.learning import profiles
 from es_topiclabel_external.learning.examples import Analysed, analyse
 from es_topiclabel_external.learning.training import Examples, train
 from es_topiclabel_external.material import Entry, Material, Path, split_path
+from es_topiclabel_external.notes import are_enough, notes_on
 from es_topiclabel_external.settings import Settings
 from es_topiclabel_external.sources import read_source
 from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
 Stage = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
-
-LEAST_DOCUMENTS_PER_CATEGORY = 2
-"""With fewer on average there is nothing to hold out, and the texts serve as descriptions."""
 
 
 def build(source: Any, settings: Settings, show_progress: bool) -> Taxonomy:
@@ -33,10 +33,13 @@ def build(source: Any, settings: Settings, show_progress: bool) -> Taxonomy:
             material.add(entry)
             advance(1)
     documents = material.documents()
-    categories = sorted({document.path for document in documents})
-    if documents and len(documents) >= LEAST_DOCUMENTS_PER_CATEGORY * len(categories):
-        return _from_documents(material.concepts, _at_least_two(categories, settings), documents, settings, stage)
-    return _from_names(material.concepts, documents, settings, stage)
+    if are_enough(documents):
+        categories = _at_least_two(sorted({document.path for document in documents}), settings)
+        taxonomy = _from_documents(material.concepts, categories, documents, settings, stage)
+    else:
+        taxonomy = _from_names(material.concepts, documents, settings, stage)
+    field = CategoryField.of(material.stored, settings) if documents and material.stored else None
+    return replace(taxonomy, category_field=field, notes=tuple(notes_on(documents, material.left_out, settings)))
 
 
 def _from_documents(
@@ -102,9 +105,10 @@ def _concept(entry: Entry, documents: int, accuracy: float | None) -> Concept:
 
 def _built_with(analysed: Analysed, settings: Settings, *names: str) -> dict[str, Any]:
     embedder = "none" if analysed.vectors is None else settings.embedder
-    return {"embedder": embedder, "languages": list(analysed.languages)} | {
-        key: getattr(settings, key) for key in names
-    }
+    built_with: dict[str, Any] = {"embedder": embedder, "languages": list(analysed.languages)}
+    if embedder == "minilm" and analysed.languages[0] != "en":
+        built_with["multilingual"] = True
+    return built_with | {key: getattr(settings, key) for key in names}
 
 
 def _subtree_counts(paths: Iterable[Path]) -> Counter[Path]:

@@ -1,9 +1,13 @@
 """Groups by a taxonomy's categories."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from es_topiclabel.plugin import Clusterer, Corpus, Group, Ints, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
+from es_topiclabel_external.kinship import is_below, unrelated
+from es_topiclabel_external.material import Path
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.by_documents import ByDocuments
 from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, POOR_FIT, in_company
@@ -39,15 +43,27 @@ class ByCategory(Clusterer):
         rows = corpus.has_text.nonzero()[0]
         groups = _classify(voters, rows)
         votes = voters.votes([group.rows for group in groups.values()]) if groups else []
-        kept = []
+        kept: dict[Path, Group] = {}
         for (category, group), vote in zip(groups.items(), votes, strict=True):
-            name = taxonomy.concepts[taxonomy.knowledge.categories[category]].name
-            is_fitting = vote.fit >= LEAST_FIT and len(group.rows) > 2 and corpus.allows(name)
+            path = taxonomy.concepts[taxonomy.knowledge.categories[category]].path
+            is_fitting = vote.fit >= LEAST_FIT and len(group.rows) > 2 and corpus.allows(path[-1])
             if is_fitting if self.only_if_fitting else vote.familiarity >= LEAST_FAMILIARITY:
-                kept.append(group)
-        if self.only_if_fitting and (len(kept) < 2 or 2 * sum(len(group.rows) for group in kept) <= len(rows)):
+                kept[path] = group
+        found = _nested(kept)
+        if self.only_if_fitting and (len(found) < 2 or 2 * sum(len(group.rows) for group in found) <= len(rows)):
             return []
-        return sorted(kept, key=lambda group: -len(group.rows))
+        return found
+
+
+def _nested(groups: Mapping[Path, Group]) -> list[Group]:
+    """Largest first. A category that outweighs those below it takes them in; the text names any other."""
+    trees = dict(groups)
+    for path in unrelated({path: len(group.rows) for path, group in groups.items()}):
+        if below := {other: trees.pop(other) for other in groups if is_below(other, path)}:
+            parts = [groups[path], *below.values()]
+            rows, strengths = (np.concatenate([getattr(one, key) for one in parts]) for key in ("rows", "strengths"))
+            trees[path] = Group(np.sort(rows), strengths=strengths[rows.argsort()], children=_nested(below))
+    return sorted(trees.values(), key=lambda group: -len(group.rows))
 
 
 def _classify(voters: ByDocuments, rows: Ints) -> dict[int, Group]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.plugin import OptionError
-from es_topiclabel.plugin.commands import Connect, engine_flags, print_json, printable, show
+from es_topiclabel.plugin.commands import Connect, engine_flags, print_json, printable, show, warn
 from es_topiclabel_external import Concept, Taxonomy, build_taxonomy
 from es_topiclabel_external.settings import Classifier, Format, Selection, Settings
 
@@ -54,6 +54,8 @@ def build(
     with connect(source) if is_url(source) else nullcontext(source) as opened:
         taxonomy = build_taxonomy(opened, progress=True, **settings)
     taxonomy.save(out)
+    for note in taxonomy.notes:
+        warn(note)
     show(f"Wrote {printable(out)}\n{_summary(taxonomy)}")
 
 

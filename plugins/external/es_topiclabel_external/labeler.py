@@ -6,6 +6,7 @@ from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Group, Label, Labeler, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
+from es_topiclabel_external.kinship import unrelated
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match, parent_concept
 from es_topiclabel_external.wording import Wording
@@ -43,9 +44,11 @@ class External(Labeler):
             phrases = request.labeler(self.fallback).label(corpus, groups, request.with_options(taxonomy=None))
         claims, reasons = self._claims(corpus, groups, phrases, request)
 
-        wording = Wording(corpus, text_labeler)
-        strongest_first = sorted(claims, key=lambda at: -claims[at][1] * len(groups[at].rows))
-        names = {at: name for at in strongest_first if (name := wording.of_concept(*claims[at]))}
+        wording = Wording(corpus, text_labeler, taxonomy_of(request).category_field)
+        weights = {at: score * len(groups[at].rows) for at, (_, score) in claims.items()}
+        paths = {at: claims[at][0].concept.path for at in sorted(claims, key=lambda at: -weights[at])}
+        shown = unrelated({paths[at]: weights[at] for at in reversed(paths)})
+        names = {at: name for at in paths if paths[at] in shown and (name := wording.of_concept(*claims[at]))}
         others = {
             at: wording.instead(group, phrases[at], reasons.get(at, "taken"))
             for at, group in enumerate(groups)

@@ -1,9 +1,10 @@
 """What a source yields, and the bounded sample of it that a taxonomy is learnt from."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from es_topiclabel.plugin import InputError
 
@@ -15,6 +16,7 @@ MAX_NAME_CHARACTERS = 200
 MAX_CATEGORIES = 2_000
 MAX_DOCUMENTS = 100_000
 MAX_TEXT_CHARACTERS = 4_000
+MAX_FILTER_VALUES = 1_000
 
 
 class Entry(NamedTuple):
@@ -24,6 +26,18 @@ class Entry(NamedTuple):
     text: str = ""
     id: str = ""
     description: str = ""
+    stored: tuple[str, ...] = ()
+    """What the category field holds for it, letter for letter: one value, or with `list_is_path` one for each step."""
+
+
+Omission = Literal["no_category", "outside", "no_text", "repeat", "over_cap"]
+
+
+class LeftOut(NamedTuple):
+    """Documents that a source does not yield."""
+
+    reason: Omission
+    documents: int
 
 
 def split_path(path: str, separator: str | None) -> Path:
@@ -32,8 +46,12 @@ def split_path(path: str, separator: str | None) -> Path:
 
 def tidy(names: Iterable[str]) -> Path:
     """Without stray white space, empty names, or what UTF-8 cannot hold."""
-    spaced = (" ".join(name.encode(errors="replace").decode().split()) for name in names)
+    spaced = (" ".join(encodable(name).split()) for name in names)
     return tuple(name[:MAX_NAME_CHARACTERS] for name in spaced if name)
+
+
+def encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 class Material:
@@ -41,27 +59,40 @@ class Material:
 
     def __init__(self, under: Path, max_depth: int | None, max_per_category: int) -> None:
         self.concepts: dict[Path, Entry] = {}
+        self.stored: dict[Path, set[tuple[str, ...]]] = {}
+        """For each category, the distinct values of `Entry.stored`, those of deeper levels included."""
+        self.left_out: Counter[Omission] = Counter()
         self._under = tuple(name.casefold() for name in under)
         self._depth = min(len(under) + (max_depth or MAX_DEPTH), MAX_DEPTH)
         self._cap = max_per_category
         self._samples: dict[Path, list[tuple[bytes, str]]] = {}
         self._document_count = 0
 
-    def add(self, entry: Entry) -> None:
-        if not entry.path or tuple(name.casefold() for name in entry.path[: len(self._under)]) != self._under:
-            return
-        path = entry.path[: self._depth]
-        self._add_concept(path)
-        known = self.concepts[path]
-        if path == entry.path and (entry.id or entry.description) and not (known.id or known.description):
-            self.concepts[path] = entry._replace(text="", description=entry.description[:MAX_TEXT_CHARACTERS])
-        if text := entry.text.strip()[:MAX_TEXT_CHARACTERS]:
-            self._add_text(path, text)
+    def add(self, entry: Entry | LeftOut) -> None:
+        if isinstance(entry, LeftOut):
+            self.left_out[entry.reason] += entry.documents
+        elif entry.path and tuple(name.casefold() for name in entry.path[: len(self._under)]) == self._under:
+            self._add_entry(entry)
+        elif entry.text:
+            self.left_out["outside" if entry.path else "no_category"] += 1
 
     def documents(self) -> list[Entry]:
         """In the order of their hashes, which mixes the categories as a result list would."""
         keyed = sorted((key, path, text) for path, sample in self._samples.items() for key, text in sample)
         return [Entry(path, text) for _, path, text in keyed]
+
+    def _add_entry(self, entry: Entry) -> None:
+        path = entry.path[: self._depth]
+        self._add_concept(path)
+        if entry.stored and len(stored := self.stored.setdefault(path, set())) <= MAX_FILTER_VALUES:
+            stored.add(entry.stored)
+        known = self.concepts[path]
+        if path == entry.path and (entry.id or entry.description) and not (known.id or known.description):
+            self.concepts[path] = entry._replace(text="", description=entry.description[:MAX_TEXT_CHARACTERS])
+        if text := entry.text.strip()[:MAX_TEXT_CHARACTERS]:
+            self._add_text(path, text)
+        elif entry.stored:
+            self.left_out["no_text"] += 1
 
     def _add_concept(self, path: Path) -> None:
         while path and path not in self.concepts:
@@ -75,10 +106,15 @@ class Material:
         if len(self._samples) > MAX_CATEGORIES:
             raise InputError(f"More than {MAX_CATEGORIES:,} categories have documents. Set 'max_depth' or 'under'.")
         keyed = blake2b(text.encode(errors="replace"), digest_size=8).digest(), text
-        if (len(sample) == self._cap and keyed < sample[0]) or keyed in sample:
+        if len(sample) == self._cap and keyed < sample[0]:
+            self.left_out["over_cap"] += 1
+            return
+        if keyed in sample:
+            self.left_out["repeat"] += 1
             return
         if len(sample) == self._cap:
             heapq.heapreplace(sample, keyed)
+            self.left_out["over_cap"] += 1
             return
         heapq.heappush(sample, keyed)
         self._document_count += 1
@@ -91,3 +127,4 @@ class Material:
             if len(sample) > self._cap:
                 heapq.heappop(sample)
                 self._document_count -= 1
+                self.left_out["over_cap"] += 1

@@ -2,7 +2,6 @@
 
 import io
 import os
-import secrets
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +12,8 @@ import orjson
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from es_topiclabel.plugin import InputError, Ints, Sparse
+from es_topiclabel.plugin import InputError, Ints, Sparse, replacing
+from es_topiclabel_external.category_field import CategoryField
 from es_topiclabel_external.knowledge import Classifier, Forks, Knowledge, Linear, Profiles, Vocabulary
 from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
@@ -41,26 +41,17 @@ class _Header(BaseModel, allow_inf_nan=False):
     classifier: _Voting | None
     concepts: list[Concept]
     stems: list[str]
+    category_field: CategoryField | None = None
 
 
 def save(taxonomy: Taxonomy, path: str | os.PathLike[str]) -> None:
-    # Resolved, so that a symbolic link keeps pointing at the file.
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".taxonomy-{secrets.token_hex(8)}.tmp"
     try:
-        with draft.open("xb") as file:
-            with zipfile.ZipFile(file, "w") as archive:
-                for name, data in _members(taxonomy):
-                    # ZipInfo has a fixed date: the same taxonomy gives the same bytes.
-                    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            for name, data in _members(taxonomy):
+                # ZipInfo has a fixed date: the same taxonomy gives the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
     except OSError as error:
         raise InputError(f"Cannot write {os.fspath(path)}: {error.strerror}.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def load(path: str | os.PathLike[str]) -> Taxonomy:
@@ -89,6 +80,7 @@ def _members(taxonomy: Taxonomy) -> Iterator[tuple[str, bytes]]:
         "classifier": classifier and {"word_trust": classifier.word_trust, "by_presence": classifier.by_presence},
         "concepts": list(map(tuple, taxonomy.concepts)),
         "stems": list(knowledge.vocabulary.term_of_stem),
+        "category_field": taxonomy.category_field and taxonomy.category_field.model_dump(),
     }
     yield HEADER, orjson.dumps(header)
     parts: dict[str, Any] = {
@@ -128,7 +120,10 @@ def _read(archive: zipfile.ZipFile) -> Taxonomy:
     paths = {concept.path for concept in header.concepts}
     _require(all(len(path) == 1 or path[:-1] in paths for path in paths) and () not in paths)
     knowledge = _Arrays(archive).knowledge(header)
-    return Taxonomy(tuple(header.concepts), header.accuracy, header.held_out, header.built_with.model_dump(), knowledge)
+    built_with = header.built_with.model_dump()
+    return Taxonomy(
+        tuple(header.concepts), header.accuracy, header.held_out, built_with, knowledge, header.category_field
+    )
 
 
 class _Arrays:

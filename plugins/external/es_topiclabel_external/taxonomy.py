@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from es_topiclabel_external.category_field import CategoryField
 from es_topiclabel_external.knowledge import Knowledge
 
 
@@ -39,6 +40,10 @@ class Taxonomy:
     built_with: Mapping[str, Any]
     """The `embedder` and `languages`; with documents also the `classifier`, `selection` and `features`."""
     knowledge: Knowledge = field(repr=False)
+    category_field: CategoryField | None = field(default=None, repr=False)
+    """Where its documents had their categories; `None` for any other source."""
+    notes: tuple[str, ...] = ()
+    """Which documents the build left out, and why. They are not saved."""
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Taxonomy":

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from es_topiclabel.plugin import Corpus, Group, Label, best_labels, sum_rows
+from es_topiclabel_external.category_field import CategoryField
 from es_topiclabel_external.voting.vote import Match, Reason
 
 
 class Wording:
     """Hands out each name once. Names with the same stems are the same."""
 
-    def __init__(self, corpus: Corpus, text_labeler: str) -> None:
-        self._corpus, self._text_labeler = corpus, text_labeler
+    def __init__(self, corpus: Corpus, text_labeler: str, category_field: CategoryField | None) -> None:
+        self._corpus, self._text_labeler, self._category_field = corpus, text_labeler, category_field
         self._names: set[frozenset[str]] = set()
         self._paths: set[tuple[str, ...]] = set()
 
@@ -32,12 +33,14 @@ class Wording:
             "familiarity": round(found.vote.familiarity, 3),
             "backed_off": found.backed_off,
         }
+        if self._category_field and (category := self._category_field.filter_for(concept.path)):
+            origin["category"] = category
         return Label(text, round(score, 3), origin=origin)
 
     def instead(self, group: Group, phrases: Sequence[Label], reason: Reason) -> list[Label]:
         """The labels of a group without a concept."""
         labels = self._from_text(phrases, {"labeler": self._text_labeler, "reason": reason})
-        # A group without any label would vanish from the result.
+        # The default label that the host would give it could be a sibling's.
         labels = labels or self._from_text(self._commonest_words(group), {"labeler": None, "reason": reason})
         if labels:
             self._take(labels[0].text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from es_topiclabel.plugin import InputError, OptionError
 from es_topiclabel.plugin.commands import Connection, read_records
-from es_topiclabel_external.material import Entry
+from es_topiclabel_external.material import Entry, LeftOut
 from es_topiclabel_external.settings import Format, Settings
 from es_topiclabel_external.sources import directories, engine, records, thesauri
 
@@ -19,7 +19,7 @@ def is_url(source: object) -> bool:
     return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
 
 
-def read_source(source: Any, settings: Settings) -> tuple[Iterable[Entry], int | None]:
+def read_source(source: Any, settings: Settings) -> tuple[Iterable[Entry | LeftOut], int | None]:
     """The source's entries, and how many levels of them to keep."""
     if is_url(source) or hasattr(source, "perform_request") or hasattr(source, "transport"):
         if not settings.index:
@@ -41,7 +41,7 @@ def read_source(source: Any, settings: Settings) -> tuple[Iterable[Entry], int |
     return readers.get(kind, _read_file)(path, settings), depth
 
 
-def _at_url(url: str, settings: Settings) -> Iterator[Entry]:
+def _at_url(url: str, settings: Settings) -> Iterator[Entry | LeftOut]:
     with Connection(url) as client:
         yield from engine.read(client, settings)
 

@@ -8,59 +8,80 @@ from typing import Any
 
 from es_topiclabel.plugin import EngineError, InputError, OptionError
 from es_topiclabel.plugin.commands import Json, index_path, send
-from es_topiclabel_external.material import Entry
+from es_topiclabel_external.material import Entry, LeftOut
 from es_topiclabel_external.settings import Settings
 from es_topiclabel_external.sources import records
 
 PAGE_SIZE = 500
 KEEP_ALIVE = "2m"
+MOST_UNLISTED = 20_000
 
 
-def read(client: Any, settings: Settings) -> Iterator[Entry]:
+def read(client: Any, settings: Settings) -> Iterator[Entry | LeftOut]:
+    stored_in, listed_by = _category_fields(client, settings)
+    settings = settings.model_copy(update={"category_field": stored_in})
     has_text = False
-    for hit in _sample(client, settings):
-        for entry in records.entries(hit, settings):
-            has_text = has_text or bool(entry.text)
-            yield entry
+    for entry in _sample(client, settings, listed_by):
+        has_text = has_text or (isinstance(entry, Entry) and bool(entry.path and entry.text))
+        yield entry
     if not has_text:
         fields = " or ".join(map(repr, settings.text_fields))
         raise InputError(f"No categorised document in {settings.index!r} has text in {fields}. Set 'text_fields'.")
 
 
-def _sample(client: Any, settings: Settings) -> Iterator[Json]:
-    field = _keyword_field(client, settings)
+def _sample(client: Any, settings: Settings, field: str | None) -> Iterator[Entry | LeftOut]:
     if field is None:
         # The engine cannot list the values of a text field, so every document passes by.
-        yield from _hits(client, settings, {"size": PAGE_SIZE, "sort": ["_doc"]})
+        yield from _entries(client, settings, {"size": PAGE_SIZE, "sort": ["_doc"]})
         return
-    for value in _values(client, settings, field):
-        shuffled = {"query": {"term": {field: value}}, "random_score": {"seed": 0, "field": "_seq_no"}}
-        body = {"size": min(PAGE_SIZE, settings.max_per_category), "query": {"function_score": shuffled}}
-        with closing(_hits(client, settings, body)) as hits:
-            yield from islice(hits, settings.max_per_category)
+    cap = settings.max_per_category
+    for value, documents in _values(client, settings, field):
+        yield from _drawn(client, settings, {"term": {field: value}}, cap)
+        yield LeftOut("over_cap", max(documents - cap, 0))
+    # A keyword field does not list values longer than its `ignore_above`, which is 256 where the engine made it.
+    unlisted: Json = {"must_not": {"exists": {"field": field}}}
+    if field != settings.category_field:
+        unlisted["filter"] = {"exists": {"field": settings.category_field}}
+    yield from _drawn(client, settings, {"bool": unlisted}, MOST_UNLISTED)
 
 
-def _keyword_field(client: Any, settings: Settings) -> str | None:
-    """The category field or its `keyword` sub-field, if the engine can list its values."""
-    names = [settings.category_field, f"{settings.category_field}.keyword"]
-    reply = send(client, "GET", index_path(settings.index, "_field_caps"), params={"fields": names})
+def _drawn(client: Any, settings: Settings, query: Json, count: int) -> Iterator[Entry]:
+    # A seed would need a field that is unique to each document, and not every index keeps `_seq_no`.
+    shuffled = {"query": query, "random_score": {}, "boost_mode": "replace"}
+    return _entries(client, settings, {"size": min(PAGE_SIZE, count), "query": {"function_score": shuffled}}, count)
+
+
+def _entries(client: Any, settings: Settings, body: Json, count: int | None = None) -> Iterator[Entry]:
+    with closing(_hits(client, settings, body)) as hits:
+        for hit in islice(hits, count):
+            yield from records.entries(hit, settings)
+
+
+def _category_fields(client: Any, settings: Settings) -> tuple[str, str | None]:
+    """Where documents hold their category, and the field or sub-field whose values the engine can list, if any."""
+    given = settings.category_field
+    names, parent = [given, f"{given}.keyword"], given.rpartition(".")[0] or given
+    reply = send(client, "GET", index_path(settings.index, "_field_caps"), params={"fields": [*names, parent]})
     if isawaitable(reply):
         reply.close()  # type: ignore[attr-defined]
         raise OptionError("Building a taxonomy needs a client that is not async.")
     fields = reply["fields"]
-    if names[0] not in fields:
-        raise InputError(f"The index {settings.index!r} has no field {names[0]!r}. Set 'category_field'.")
+    if given not in fields:
+        raise InputError(f"The index {settings.index!r} has no field {given!r}. Set 'category_field'.")
+    is_sub_field = bool({"text", "match_only_text", "keyword"} & set(fields.get(parent, ())))
     listable = (name for name in names if name in fields and "text" not in fields[name])
-    return next((name for name in listable if all(kind["aggregatable"] for kind in fields[name].values())), None)
+    listed_by = next((name for name in listable if all(kind["aggregatable"] for kind in fields[name].values())), None)
+    return parent if is_sub_field else given, listed_by
 
 
-def _values(client: Any, settings: Settings, field: str) -> Iterator[Any]:
+def _values(client: Any, settings: Settings, field: str) -> Iterator[tuple[Any, int]]:
+    """Each with its number of documents."""
     composite: Json = {"size": PAGE_SIZE, "sources": [{"category": {"terms": {"field": field}}}]}
     while True:
         body = {"size": 0, "aggs": {"categories": {"composite": composite}}}
         page = _complete(send(client, "POST", index_path(settings.index, "_search"), body=body))
         categories = page["aggregations"]["categories"]
-        yield from (bucket["key"]["category"] for bucket in categories["buckets"])
+        yield from ((bucket["key"]["category"], bucket["doc_count"]) for bucket in categories["buckets"])
         if len(categories["buckets"]) < PAGE_SIZE:
             return
         composite["after"] = categories["after_key"]

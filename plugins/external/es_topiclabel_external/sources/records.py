@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from es_topiclabel.plugin import InputError, field_values
-from es_topiclabel_external.material import Entry, Path, split_path, tidy
+from es_topiclabel_external.material import Entry, Path, encodable, split_path, tidy
 from es_topiclabel_external.settings import Settings
 
 Document = Mapping[str, Any]
@@ -20,7 +20,8 @@ def read(documents: Any, settings: Settings) -> Iterator[Entry]:
     for document in _as_dicts(documents, settings):
         first = first or document
         for entry in entries(document, settings):
-            has_category, has_text = True, has_text or bool(entry.text)
+            if entry.path:
+                has_category, has_text = True, has_text or bool(entry.text)
             yield entry
     if first is not None and not has_category:
         raise _lacking([settings.category_field], "category_field", first)
@@ -29,25 +30,31 @@ def read(documents: Any, settings: Settings) -> Iterator[Entry]:
 
 
 def entries(document: Document, settings: Settings) -> list[Entry]:
-    """One for each of the document's categories."""
+    """One for each of the document's categories; one without a path if it has text and none."""
     text = "\n".join(value for field in settings.text_fields for value in _texts(document, field))
+    categories = _categories(document, settings)
     if text:
-        return [Entry(path, text) for path in _paths(document, settings)]
+        return [Entry(path, text, stored=stored) for path, stored in categories.items()] or [Entry((), text)]
     identity, description = (" ".join(tidy(_texts(document, field))) for field in ("id", "description"))
     # A document that lacks its text is no concept: its id is its own.
     identity = identity if _is_table_of_paths(document, settings) else ""
-    return [Entry(path, "", identity, description) for path in _paths(document, settings)]
+    return [Entry(path, "", identity, description, stored) for path, stored in categories.items()]
 
 
-def _paths(document: Document, settings: Settings) -> list[Path]:
-    values = _texts(document, settings.category_field)
-    if not values and _is_table_of_paths(document, settings):
-        values = _texts(document, "path")
+def _categories(document: Document, settings: Settings) -> dict[Path, tuple[str, ...]]:
+    """Each path, with what the field holds for it."""
+    field = settings.category_field
+    # A keyword sub-field is the engine's own, and in no document.
+    found = field_values(document, field) or field_values(document, field.removesuffix(".keyword"))
+    if not found and _is_table_of_paths(document, settings):
+        found = field_values(document, "path")
+    values = [text for value in found if (text := encodable(str(value))).strip()]
     if settings.list_is_path:
-        return [tidy(values)] if values else []
-    paths = {split_path(value, settings.separator) for value in values}
+        return {tidy(values): tuple(values)} if values else {}
+    paths = {split_path(value, settings.separator): (value,) for value in values}
     # Indexes often hold every ancestor as well, for facets.
-    return sorted(paths - {path[:length] for path in paths for length in range(len(path))} - {()})
+    ancestors = {path[:length] for path in paths for length in range(len(path))}
+    return {path: paths[path] for path in sorted(paths) if path and path not in ancestors}
 
 
 def _is_table_of_paths(document: Document, settings: Settings) -> bool:

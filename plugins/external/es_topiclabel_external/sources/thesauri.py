@@ -34,12 +34,17 @@ def read_skos(path: Path, settings: Settings) -> Iterator[Entry]:
     nodes = {}
     name = SKOS.prefLabel | (extended.prefLabel / extended.literalForm)
     containers = {one for kind in (SKOS.ConceptScheme, SKOS.Collection) for one in graph.subjects(None, kind)}
-    for concept in set(graph.subjects(name)) - containers:
+    other_name = SKOS.altLabel | (extended.altLabel / extended.literalForm)
+    concepts = set(graph.subjects(name)) - containers
+    for concept in concepts:
         is_retired = (concept, OWL.deprecated, Literal(True)) in graph
         nodes[str(concept)] = _Node(
             "" if is_retired else min(texts(concept, name), default=""),
-            min(map(str, graph.objects(concept, SKOS.broader | ~SKOS.narrower)), default=None),
-            "; ".join(texts(concept, SKOS.altLabel, SKOS.definition, SKOS.scopeNote)),
+            min(
+                (str(one) for one in graph.objects(concept, SKOS.broader | ~SKOS.narrower) if one in concepts),
+                default=None,
+            ),
+            "; ".join(texts(concept, other_name, SKOS.definition, SKOS.scopeNote)),
         )
     if not nodes:
         raise InputError(f"{path} holds no SKOS concept with a prefLabel.")
@@ -52,11 +57,11 @@ def read_iptc(scheme: Mapping[str, Any], settings: Settings) -> Iterator[Entry]:
 
     try:
         concepts = scheme["conceptSet"]
-        uris = {concept.get("qcode"): concept["uri"] for concept in concepts}
+        uris = {concept.get(key): concept["uri"] for concept in concepts for key in ("qcode", "uri")}
         nodes = {
             str(concept["uri"]): _Node(
                 "" if concept.get("retired") else text(concept, "prefLabel"),
-                min((uris.get(parent, parent) for parent in concept.get("broader", ())), default=None),
+                min((uris[parent] for parent in concept.get("broader", ()) if parent in uris), default=None),
                 text(concept, "definition"),
             )
             for concept in concepts
@@ -100,16 +105,22 @@ def _graph(path: Path) -> Any:
 
 
 def _in_language(texts: Iterable[tuple[str | None, str]], settings: Settings) -> list[str]:
-    """The texts in the wanted language, else those without one. By default any language stands in for English."""
-    by_code: dict[str, list[str]] = {}
+    """The texts with the wanted tag ("pt-BR"), else its language alone, another region of it, or no tag.
+
+    By default any language stands in for English.
+    """
+    by_tag: dict[str, list[str]] = {}
     for tag, text in texts:
-        by_code.setdefault(_code(tag or ""), []).extend(tidy([text]))
-    codes = [_code(settings.language), ""] if settings.language else ["en", "", *sorted(by_code)]
-    return next((sorted(by_code[code]) for code in codes if code in by_code), [])
+        by_tag.setdefault(_normalised(tag or ""), []).extend(tidy([text]))
+    wanted = _normalised(settings.language or "en")
+    code = wanted.partition("-")[0]
+    regions = sorted(tag for tag in by_tag if tag.startswith(f"{code}-"))
+    tags = [wanted, code, *regions, "", *(() if settings.language else sorted(by_tag))]
+    return next((sorted(by_tag[tag]) for tag in tags if tag in by_tag), [])
 
 
-def _code(tag: str) -> str:
-    return tag.lower().replace("_", "-").partition("-")[0]
+def _normalised(tag: str) -> str:
+    return tag.lower().replace("_", "-")
 
 
 def _entries(nodes: Mapping[str, _Node], wanted: Collection[str] | None = None) -> Iterator[Entry]:

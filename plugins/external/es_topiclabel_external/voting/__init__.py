@@ -42,7 +42,7 @@ def _vectors(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Floats | N
     profiles, embedder = taxonomy.knowledge.profiles.vectors, taxonomy.built_with["embedder"]
     if profiles is None:
         return None
-    vectors = corpus.vectors if request.options.embedder == embedder and not request.options.vector_field else None
+    vectors = corpus.vectors if _has_same_model(corpus, taxonomy, request) else None
     if vectors is None or vectors.shape[1] != profiles.weights.shape[0]:
         request.warn(
             f"The taxonomy was matched by words alone: the request lacks vectors of its embedder {embedder!r}.",
@@ -50,3 +50,13 @@ def _vectors(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> Floats | N
         )
         return None
     return vectors
+
+
+def _has_same_model(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> bool:
+    built_with, embedder = taxonomy.built_with, request.embedder
+    if embedder is None or embedder.name != built_with["embedder"]:
+        return False
+    if embedder.name == "minilm":
+        # It has one model for English, and one of the same width for all other languages.
+        return built_with.get("multilingual", False) == (corpus.language != "en")
+    return "model" not in embedder.model_fields_set
