@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.arrays import Floats, ranges, tally
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
@@ -57,14 +57,19 @@ class _LabelTerms:
         self.stem_of_term = np.full(len(corpus.stems) + 1, -1)
         self.stem_of_term[[known.get(stem, -1) for stem in numbers]] = np.arange(len(numbers))
 
-        # A *hit* is a stem of any label in a document, once for each cluster that the document is in.
         rows, terms, counts = corpus.term_pairs
         kept = (self.stem_of_term.take(terms) >= 0).nonzero()[0]
-        which, self.hit_clusters = siblings.membership[rows[kept]].nonzero()
-        hits = kept[which]
-        self.hit_rows, self.hit_stems = rows[hits], self.stem_of_term[terms[hits]]
-        self.hit_frequency = counts[hits].astype(float)
-        self.is_own = self.has_stem[self.hit_stems, self.hit_clusters]
+        self.frequency = tally(self.stem_of_term[terms[kept]], rows[kept], (len(numbers), len(corpus)), counts[kept])
+        """The labels' stems × documents."""
+
+        # A *hit* is a slot's stem in a document of the slot's own cluster.
+        starts = self.frequency.indptr[self.stems]
+        lengths = self.frequency.indptr[self.stems + 1] - starts
+        entries, slots = ranges(starts, lengths), np.arange(len(starts)).repeat(lengths)
+        is_hit = siblings.membership[self.frequency.indices[entries], self.owners[slots]]
+        entries, self.hit_slots = entries[is_hit], slots[is_hit]
+        self.hit_rows, self.hit_clusters = self.frequency.indices[entries].astype(int), self.owners[self.hit_slots]
+        self.hit_frequency = self.frequency.data[entries].astype(float)
 
     def uniqueness(self) -> float:
         has_stem = self.has_stem.astype(np.float32)
@@ -72,14 +77,12 @@ class _LabelTerms:
         return 1 - _mean_of_pairs(ratio(shared, self.counts[:, None] + self.counts - shared))
 
     def coverage(self) -> float:
-        present = np.bincount(self.hit_clusters[self.is_own], minlength=len(self.counts))
+        present = np.bincount(self.hit_clusters, minlength=len(self.counts))
         return mean(ratio(present, self.counts * self.siblings.sizes))
 
     def expressiveness(self) -> float:
         siblings, (rows, _, counts) = self.siblings, self.siblings.corpus.term_pairs
-        hit_rows, clusters, frequency = (
-            column[self.is_own] for column in (self.hit_rows, self.hit_clusters, self.hit_frequency)
-        )
+        hit_rows, clusters, frequency = self.hit_rows, self.hit_clusters, self.hit_frequency
         # Documents × clusters: the words outside the cluster's labels, for each distinct word of a member.
         shape = siblings.membership.shape
         in_labels = np.bincount(hit_rows * shape[1] + clusters, frequency, shape[0] * shape[1]).reshape(shape)
@@ -87,11 +90,12 @@ class _LabelTerms:
         others = (np.bincount(rows, counts, shape[0])[:, None] - in_labels) / distinct[:, None] * siblings.membership
         # The sum as if each term were absent everywhere, corrected where it is present.
         correction = others[hit_rows, clusters] * (1 / frequency - 1 / ABSENT_FREQUENCY)
-        burden = others.sum(axis=0) / ABSENT_FREQUENCY + self._by_stem_and_cluster(correction, self.is_own)
-        return 1 - mean(self._least_of_each_cluster((burden / siblings.sizes)[self.stems, self.owners]))
+        burden = others.sum(axis=0)[self.owners] / ABSENT_FREQUENCY
+        burden += np.bincount(self.hit_slots, correction, len(self.owners))
+        return 1 - mean(self._least_of_each_cluster(burden / siblings.sizes[self.owners]))
 
     def discrimination(self) -> float:
-        rates = (self._by_stem_and_cluster(self.hit_frequency, slice(None)) / self.siblings.sizes)[self.stems]
+        rates = (self.frequency @ self.siblings.membership.astype(float) / self.siblings.sizes)[self.stems]
         own = rates[np.arange(len(rates)), self.owners]
         return 1 - _mean_of_pairs(self._least_of_each_cluster(ratio(rates, own[:, None])))
 
@@ -105,10 +109,6 @@ class _LabelTerms:
         has_pair = np.zeros_like(siblings.membership)
         has_pair[tokens.row[pairs[which]], clusters] = True
         return mean(((has_pair & siblings.membership).sum(axis=0) / siblings.sizes)[self.counts > 0])
-
-    def _by_stem_and_cluster(self, values: Floats, hits: Mask | slice) -> Floats:
-        cells = self.hit_stems[hits] * len(self.counts) + self.hit_clusters[hits]
-        return np.bincount(cells, values, self.has_stem.size).astype(float).reshape(self.has_stem.shape)
 
     def _least_of_each_cluster(self, by_slot: Floats) -> Floats:
         least = np.full((len(self.counts), *by_slot.shape[1:]), np.nan)

@@ -58,8 +58,8 @@ class SuffixTreeClustering(SharedPhraseClusterer):
 
         shared = has_phrase @ has_phrase.T
         overlaps = shared > self.merge_overlap * shared.diagonal()
-        links = tally(*(overlaps & overlaps.T).nonzero(), overlaps.shape)
-        count, assignments = connected_components(links, directed=False)
+        sources, targets = (overlaps & overlaps.T).nonzero()
+        count, assignments = connected_components(tally(sources, targets, overlaps.shape), directed=False)
         is_part: Mask = np.arange(count)[:, None] == assignments
         return is_part
 

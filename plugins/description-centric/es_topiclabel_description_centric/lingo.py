@@ -28,7 +28,7 @@ class Lingo(LabelFirstClusterer):
             return []
         factorise = non_negative_vectors if self.factorisation == "nmf" else singular_vectors
         vectors = factorise(_with_unit_rows(corpus.tfidf[:, terms]), count, request)
-        topics = (np.bincount(terms, vector, len(corpus.stems)) for vector in vectors)
+        topics = (np.bincount(terms, vector, len(corpus.stems)).astype(float) for vector in vectors)
         return candidates.nearest(topics, len(vectors), self.size_weight)
 
 
