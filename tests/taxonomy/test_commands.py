@@ -33,6 +33,10 @@ def test_build_show_and_use(run, tmp_path):
     assert "Food > Wine" in run("cluster hits.json --group-by group --taxonomy my.taxonomy").stdout
 
 
+def test_the_general_taxonomy_can_be_shown(run):
+    assert "── tennis" in run("taxonomy show general").stdout.lower()
+
+
 def test_build_from_an_index(run, tmp_path, engine_url, built):
     documents = [{"section": one["category"], "body": one["text"]} for one in EXAMPLES]
     taxonomy = built(documents, category_field="section", text_fields="body")

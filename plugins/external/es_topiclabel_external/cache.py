@@ -12,7 +12,7 @@ CACHED_TAXONOMIES = 8
 def taxonomy_of(request: Request) -> Taxonomy:
     path = request.options.taxonomy
     if not path:
-        raise OptionError("Set the option 'taxonomy' to one made by `es-topiclabel taxonomy build`.")
+        raise OptionError("Set the option 'taxonomy' to 'general', or to one made by `es-topiclabel taxonomy build`.")
     try:
         status = Path(path).stat()
         return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))

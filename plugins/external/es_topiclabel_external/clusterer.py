@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from es_topiclabel.plugin import Clusterer, Corpus, Group, Ints, OptionError, Request
+from es_topiclabel.plugin import GENERAL, Clusterer, Corpus, Group, Ints, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
+from es_topiclabel_external.general import GeneralSubjects
 from es_topiclabel_external.kinship import is_below, unrelated
 from es_topiclabel_external.material import Path
 from es_topiclabel_external.voting import voters_of
@@ -28,11 +29,15 @@ class ByCategory(Clusterer):
     """Return no groups unless most of the list looks like a draw from several categories, as `auto` asks."""
 
     def check(self, request: Request) -> None:
+        if request.options.taxonomy == GENERAL:
+            return
         if taxonomy_of(request).knowledge.classifier is None and not self.only_if_fitting:
             raise OptionError(f"The algorithm {self.name!r} needs a taxonomy built from documents, not from names.")
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         self.check(request)  # Another plugin may call this one unchecked.
+        if request.options.taxonomy == GENERAL:
+            return _nested(GeneralSubjects(corpus, request).groups(max(request.options.min_cluster_size, 2)))
         taxonomy = taxonomy_of(request)
         if taxonomy.knowledge.classifier is None:
             return []
@@ -56,14 +61,14 @@ class ByCategory(Clusterer):
 
 
 def _nested(groups: Mapping[Path, Group]) -> list[Group]:
-    """Largest first. A category that outweighs those below it takes them in; the text names any other."""
-    trees = dict(groups)
-    for path in unrelated({path: len(group.rows) for path, group in groups.items()}):
-        if below := {other: trees.pop(other) for other in groups if is_below(other, path)}:
-            parts = [groups[path], *below.values()]
-            rows, strengths = (np.concatenate([getattr(one, key) for one in parts]) for key in ("rows", "strengths"))
-            trees[path] = Group(np.sort(rows), strengths=strengths[rows.argsort()], children=_nested(below))
-    return sorted(trees.values(), key=lambda group: -len(group.rows))
+    """Largest first. A category that outweighs those below it takes them in; otherwise it gives way to them."""
+    trees = []
+    for path in sorted(unrelated({path: len(group.rows) for path, group in groups.items()})):
+        below = {other: group for other, group in groups.items() if is_below(other, path)}
+        parts = [groups[path], *below.values()]
+        rows, strengths = (np.concatenate([getattr(one, key) for one in parts]) for key in ("rows", "strengths"))
+        trees.append(Group(np.sort(rows), groups[path].labels, strengths[rows.argsort()], children=_nested(below)))
+    return sorted(trees, key=lambda group: -len(group.rows))
 
 
 def _classify(voters: ByDocuments, rows: Ints) -> dict[int, Group]:

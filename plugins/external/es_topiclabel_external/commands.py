@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel.plugin import OptionError
+from es_topiclabel.plugin import GENERAL, OptionError, general_subjects
 from es_topiclabel.plugin.commands import Connect, engine_flags, print_json, printable, show, warn
 from es_topiclabel_external import Concept, Taxonomy, build_taxonomy
+from es_topiclabel_external.general import concepts_of
 from es_topiclabel_external.settings import Classifier, Format, Selection, Settings
 
 commands = typer.Typer(no_args_is_help=True, help="Build a taxonomy to take names from, or look into one.")
@@ -61,7 +62,7 @@ def build(
 
 @commands.command("show")
 def show_taxonomy(
-    file: Annotated[Path, typer.Argument(help="A built taxonomy.", metavar="FILE")],
+    file: Annotated[str, typer.Argument(help=f"A built taxonomy, or {GENERAL} for the built-in one.", metavar="FILE")],
     depth: Annotated[int | None, typer.Option(min=1, help="How many levels to print. Default: all.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the summary and every concept as JSON.")] = False,
 ) -> None:
@@ -69,17 +70,18 @@ def show_taxonomy(
     from rich.text import Text
     from rich.tree import Tree
 
-    taxonomy = Taxonomy.load(file)
+    taxonomy = None if file == GENERAL else Taxonomy.load(file)
+    concepts = taxonomy.concepts if taxonomy else concepts_of(general_subjects())
     if json:
-        print_json(taxonomy.to_dict())
+        print_json(taxonomy.to_dict() if taxonomy else {"concepts": [concept.to_dict() for concept in concepts]})
         return
     branches: dict[tuple[str, ...], Tree] = {(): Tree(Text(printable(file), "bold"))}
-    for concept in sorted(taxonomy.concepts, key=lambda concept: concept.path):
+    for concept in sorted(concepts, key=lambda concept: concept.path):
         if depth is None or len(concept.path) <= depth:
             line = Text.assemble(printable(concept.name), (_figures(concept), "dim"))
             branches[concept.path] = branches[concept.path[:-1]].add(line)
     show(branches[()])
-    show(_summary(taxonomy))
+    show(_summary(taxonomy) if taxonomy else f"{len(concepts):,} subjects, model-written.")
 
 
 def _check_target(out: Path, source: str) -> None:

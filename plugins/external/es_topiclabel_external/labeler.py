@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Group, Label, Labeler, OptionError, Request
+from es_topiclabel.plugin import GENERAL, Corpus, Group, Label, Labeler, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
+from es_topiclabel_external.general import MAJORITY, GeneralSubjects
 from es_topiclabel_external.kinship import unrelated
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match, parent_concept
 from es_topiclabel_external.wording import Wording
+
+Claims = tuple[dict[int, tuple[Match, float]], dict[int, Reason]]
+"""By the group's place: its concept with the name's score, or the reason why it has none."""
 
 
 class External(Labeler):
@@ -28,7 +32,8 @@ class External(Labeler):
     """Let a concept's name compete with the best label from the text, as `auto` does."""
 
     def check(self, request: Request) -> None:
-        taxonomy_of(request)
+        if request.options.taxonomy != GENERAL:
+            taxonomy_of(request)
         if self.fallback == self.name:
             raise OptionError(f"The fallback of {self.name!r} must be another labeler.")
         request.labeler(self.fallback).check(request.with_options(taxonomy=None))
@@ -42,9 +47,12 @@ class External(Labeler):
             text_labeler = self.fallback
             # The fallback names from the text alone.
             phrases = request.labeler(self.fallback).label(corpus, groups, request.with_options(taxonomy=None))
-        claims, reasons = self._claims(corpus, groups, phrases, request)
-
-        wording = Wording(corpus, text_labeler, taxonomy_of(request).category_field)
+        if request.options.taxonomy == GENERAL:
+            claims, reasons = self._general_claims(corpus, groups, request)
+            wording = Wording(corpus, text_labeler, None)
+        else:
+            claims, reasons = self._claims(corpus, groups, phrases, request)
+            wording = Wording(corpus, text_labeler, taxonomy_of(request).category_field)
         weights = {at: score * len(groups[at].rows) for at, (_, score) in claims.items()}
         paths = {at: claims[at][0].concept.path for at in sorted(claims, key=lambda at: -weights[at])}
         shown = unrelated({paths[at]: weights[at] for at in reversed(paths)})
@@ -56,10 +64,16 @@ class External(Labeler):
         }
         return [wording.beside(names[at], own) if at in names else others[at] for at, own in enumerate(phrases)]
 
+    def _general_claims(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Claims:
+        subjects = GeneralSubjects(corpus, request)
+        least = self.min_confidence if "min_confidence" in self.model_fields_set else MAJORITY
+        found = dict(enumerate(subjects.match(group.rows, least) for group in groups))
+        claims = {at: (one, one.confidence) for at, one in found.items() if isinstance(one, Match)}
+        return claims, {at: one for at, one in found.items() if not isinstance(one, Match)}
+
     def _claims(
         self, corpus: Corpus, groups: Sequence[Group], phrases: Sequence[Sequence[Label]], request: Request
-    ) -> tuple[dict[int, tuple[Match, float]], dict[int, Reason]]:
-        """By the group's place: its concept with the name's score, or the reason why it has none."""
+    ) -> Claims:
         taxonomy = taxonomy_of(request)
         voters = voters_of(corpus, taxonomy, request)
         voting = {at: rows for at, group in enumerate(groups) if len(rows := group.rows[corpus.has_text[group.rows]])}

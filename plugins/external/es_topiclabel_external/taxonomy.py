@@ -26,6 +26,9 @@ class Concept(NamedTuple):
     def name(self) -> str:
         return self.path[-1]
 
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, **self._asdict(), "path": list(self.path)}
+
 
 @dataclass(frozen=True, eq=False)
 class Taxonomy:
@@ -60,9 +63,8 @@ class Taxonomy:
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the concepts, as plain JSON values."""
-        concepts = [{"name": one.name, **one._asdict(), "path": list(one.path)} for one in self.concepts]
         summary = {"accuracy": self.accuracy, "held_out": self.held_out, "built_with": dict(self.built_with)}
-        return {**summary, "concepts": concepts}
+        return {**summary, "concepts": [concept.to_dict() for concept in self.concepts]}
 
     @cached_property
     def concept_at(self) -> dict[tuple[str, ...], Concept]:

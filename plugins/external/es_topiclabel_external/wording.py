@@ -25,14 +25,7 @@ class Wording:
             return None
         self._paths.add(concept.path)
         self._take(text)
-        origin = {
-            "source": "taxonomy",
-            "path": list(concept.path),
-            "concept": concept.id,
-            "confidence": round(found.confidence, 3),
-            "familiarity": round(found.vote.familiarity, 3),
-            "backed_off": found.backed_off,
-        }
+        origin = found.origin()
         if self._category_field and (category := self._category_field.filter_for(concept.path)):
             origin["category"] = category
         return Label(text, round(score, 3), origin=origin)

@@ -58,5 +58,5 @@ def _has_same_model(corpus: Corpus, taxonomy: Taxonomy, request: Request) -> boo
         return False
     if embedder.name == "minilm":
         # It has one model for English, and one of the same width for all other languages.
-        return built_with.get("multilingual", False) == (corpus.language != "en")
+        return bool(built_with.get("multilingual")) == (corpus.language != "en")
     return "model" not in embedder.model_fields_set

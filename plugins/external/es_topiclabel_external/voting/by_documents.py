@@ -58,10 +58,10 @@ class ByDocuments:
     def merits(self, contests: Sequence[tuple[Ints, Match, Label]], request: Request) -> list[float]:
         """What each name is worth on the scale of `auto`'s phrases: little if the group is a corner of the concept."""
         matches = [found for _, found, _ in contests]
-        fits = np.array([found.vote.fit for found in matches])
+        fits = np.array([found.fit for found in matches])
         if (fits < GOOD_FIT).any():
             # In a list that fits as a whole, a narrow group is only the algorithm's cut through a category.
-            fits = np.maximum(fits, np.minimum(self.whole.fit, [found.vote.familiarity for found in matches]))
+            fits = np.maximum(fits, np.minimum(self.whole.fit, [found.familiarity for found in matches]))
         worth = [found.confidence * (BACK_OFF_DISCOUNT if found.backed_off else 1) for found in matches]
         merits: list[float] = (np.interp(fits, (POOR_FIT, GOOD_FIT), (0, 1)) * worth).tolist()
         return merits

@@ -63,7 +63,7 @@ class ByNames:
     def merits(self, contests: Sequence[tuple[Ints, Match, Label]], request: Request) -> list[float]:
         """What each name is worth on the scale of `auto`'s phrases: its rival's score, scaled by their nearness."""
         if issparse(self._documents) or not contests:
-            return [found.confidence * found.vote.fit / 2 for _, found, _ in contests]
+            return [found.confidence * found.fit / 2 for _, found, _ in contests]
         row_sets, matches, rivals = zip(*contests, strict=True)
         vectors = request.embed([*(one.concept.name.lower() for one in matches), *(one.text.lower() for one in rivals)])
         assert vectors is not None

@@ -1,7 +1,7 @@
 """A group's vote, and the one concept that follows from it."""
 
 from collections import defaultdict
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,19 @@ class Match(NamedTuple):
     confidence: float
     """The share of the group that lies in the concept or below it."""
     backed_off: bool
-    vote: Vote
+    familiarity: float = 1
+    fit: float = 1
+    """Both as in its `Vote`. The shares in the general taxonomy already allow for strangers."""
+
+    def origin(self) -> dict[str, Any]:
+        return {
+            "source": "taxonomy",
+            "path": list(self.concept.path),
+            "concept": self.concept.id,
+            "confidence": round(self.confidence, 3),
+            "familiarity": round(self.familiarity, 3),
+            "backed_off": self.backed_off,
+        }
 
 
 def in_company(probabilities: Floats, sizes: Ints) -> Floats:
@@ -73,7 +85,7 @@ def match(vote: Vote, taxonomy: Taxonomy, corpus: Corpus, min_confidence: float,
     if backed_off and vote.fit < POOR_FIT:
         # A narrow group that scatters over several categories has a topic of its own, which the taxonomy lacks.
         return "ambiguous"
-    return Match(taxonomy.concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote)
+    return Match(taxonomy.concept_at[chosen], min(subsumed[chosen], 1.0), backed_off, vote.familiarity, vote.fit)
 
 
 def parent_concept(whole: Vote, taxonomy: Taxonomy, corpus: Corpus, query: str) -> Path:
