@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from es_topiclabel import atomic
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import check_target
 from es_topiclabel.console.terminal import print_json, progress, warn
@@ -39,12 +40,11 @@ def evaluate(
     options: dict[str, Any],
 ) -> None:
     """Compare methods on documents whose topics or keywords are known."""
-    from es_topiclabel.cli.evaluation_tables import show_table
+    from es_topiclabel.cli.evaluation_tables import show_evaluation
     from es_topiclabel.evaluation.contenders import choose_contenders
     from es_topiclabel.evaluation.report import report_page
     from es_topiclabel.evaluation.suites import Reading, read_suite
     from es_topiclabel.evaluation.summary import summarise
-    from es_topiclabel.evaluation.tables import tables
 
     names = [name for entry in methods or () for name in entry.replace(" ", "").split(",") if name]
     contenders = choose_contenders(context.obj, names, options, given=given)
@@ -59,10 +59,9 @@ def evaluate(
     if as_json:
         print_json(summary)
     else:
-        for table in tables(summary).values():
-            show_table(table)
+        show_evaluation(summary)
     if html:
-        html.write_text(report_page(summary), encoding="utf-8", errors="replace")
+        atomic.write_text(html, report_page(summary))
 
 
 def _report_problems(methods: list[dict[str, Any]]) -> None:

@@ -1,4 +1,4 @@
-"""A table in the terminal."""
+"""An evaluation in the terminal."""
 
 from collections.abc import Iterator
 
@@ -10,12 +10,33 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from es_topiclabel.console.terminal import printable, show
-from es_topiclabel.evaluation.tables import Table
+from es_topiclabel.evaluation.explanations import conditions, meanings
+from es_topiclabel.evaluation.summary import Summary
+from es_topiclabel.evaluation.tables import Table, tables
 
 GAP = 2
 
 
-def show_table(table: Table) -> None:
+def show_evaluation(summary: Summary) -> None:
+    for sentence in conditions(summary):
+        show(Text(printable(sentence)))
+    show()
+    for name, table in tables(summary).items():
+        _show_table(table)
+        if name == "overview":
+            _show_meanings(table)
+    show(Text(printable(summary["advice"]), "bold"))
+
+
+def _show_meanings(table: Table) -> None:
+    grid = Grid.grid(padding=(0, GAP))
+    for heading, meaning in meanings(table).items():
+        grid.add_row(heading, meaning, style="dim")
+    show(grid)
+    show()
+
+
+def _show_table(table: Table) -> None:
     show(Text.assemble((table.title, "bold"), (f"  {table.note}", "dim")))
     for places in _fitting(table, Console().width):
         headings = [Column(Text(printable(table.headings[at])), justify="right", no_wrap=True) for at in places]

@@ -56,6 +56,8 @@ class Judge:
         clusters = result.clusters[:visible]
         found = self._membership([[member.position for member in cluster.documents] for cluster in clusters])
         figures = {"clusters": float(len(clusters)), "covered": mean(found.any(axis=1).astype(float))}
+        figures["largest"] = found.sum(axis=0).max(initial=0) / max(len(found), 1)
+        figures["confidence"] = mean(np.array([cluster.confidence for cluster in clusters], dtype=float))
         topics: list[Figures] = []
         if self._case.topics:
             found = found[self._is_judged]

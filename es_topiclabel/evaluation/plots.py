@@ -20,7 +20,7 @@ _CURVES = {
     "keyword_recall": ("Keyword recall", "terms"),
 }
 _SCATTERS = {
-    "quality": ("grouping", "naming", "Grouping and naming"),
+    "quality": ("ari", "naming", "Grouping and naming"),
     "cost": ("ms", "naming", "Time and naming"),
     "agreement": ("ndcg@1", "precision@1", "Does NDCG foretell precision?"),
 }
@@ -68,8 +68,8 @@ def plots(summary: Summary) -> dict[str, Plot]:
     made = {}
     for name, (x, y, title) in _SCATTERS.items():
         values = [_defined([(one["figures"].get(x), one["figures"].get(y))]) for one in summary["methods"]]
-        if any(values) and not (summary["given"] and x == "grouping"):
-            made[name] = _plot(title, x, y, summary, values, is_scatter=True)
+        if any(values) and not (summary["given"] and x == "ari"):
+            made[name] = _plot(title, "grouping, by ARI" if x == "ari" else x, y, summary, values, is_scatter=True)
     ranks = range(1, summary["labels_per_cluster"] + 1)
     for name, (title, unit) in _CURVES.items():
         values = [_defined([(n, one["figures"].get(f"{name}@{n}")) for n in ranks]) for one in summary["methods"]]

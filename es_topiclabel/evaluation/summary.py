@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from es_topiclabel.evaluation.advice import advice, lumps_together
 from es_topiclabel.evaluation.contenders import Contender
 from es_topiclabel.evaluation.judge import Figures, averaged
 from es_topiclabel.evaluation.suites import Suite
-from es_topiclabel.evaluation.trials import VISIBLE_CLUSTERS, Trial, run_trials
+from es_topiclabel.evaluation.trials import VISIBLE_CLUSTERS, Trial, run_trials, visible_clusters
 from es_topiclabel.measures.reference import correlation
 from es_topiclabel.pipeline.guards import figure
 from es_topiclabel.topic_labeler import TopicLabeler
@@ -36,6 +37,8 @@ def summarise(
         "version": FORMAT_VERSION,
         "given": given,
         "labels_per_cluster": ranks,
+        "visible_clusters": visible_clusters(contenders[0].options, given=given),
+        "advice": advice(contenders, {method["name"]: method["figures"] for method in methods}, given=given),
         "methods": methods,
         "correlation": _correlations([method["figures"] for method in methods], ranks),
         "suites": [_suite(suite, own) for suite, own in zip(suites, trials, strict=True)],
@@ -45,9 +48,11 @@ def summarise(
 def _method(name: str, trials: Sequence[Trial], ranks: int) -> Summary:
     error = next((trial.error for trial in trials if trial.error), None)
     trials = [] if error else trials
+    figures = _rounded(averaged(map(_figures, trials)))
     return {
         "name": name,
-        "figures": _rounded(averaged(map(_figures, trials))),
+        "figures": figures,
+        "lumps_together": lumps_together(figures),
         "correlation": _correlations([row for one in trials for case in one.verdicts for row in case.topics], ranks),
         "warnings": list(dict.fromkeys(warning for trial in trials for warning in trial.warnings))[:MOST_WARNINGS],
         "error": error,
@@ -66,6 +71,7 @@ def _suite(suite: Suite, trials: Mapping[str, Trial]) -> Summary:
         "name": suite.name,
         "lists": len(suite.cases),
         "documents": sum(len(case.documents) for case in suite.cases),
+        "fields": sorted({field for trial in trials.values() for field in trial.fields}),
         "methods": [{"name": name, "figures": _rounded(_figures(trial))} for name, trial in trials.items()],
         "example": {
             "id": first.id,

@@ -1,7 +1,8 @@
 """A summary as tables, for the terminal and the page alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from es_topiclabel.evaluation.summary import Summary
 
@@ -9,7 +10,7 @@ SHOWN_RANKS = (1, 3, 5, 10, 20, 50)
 LEAST_SPAN = 0.005
 """A column whose values lie closer than this has no winner."""
 _FORMATS = {"clusters": ".1f", "ms": ",.1f", "pairs": ",.0f", "t": ".2f", "critical_t": ".3f", "p": ".4f"}
-_UNRANKED = {"clusters", "covered", "pairs", "critical_t", "p", "t", "r"}
+_UNRANKED = {"clusters", "covered", "largest", "pairs", "critical_t", "p", "t", "r"}
 _HEADINGS = {"ari": "ARI", "mrr": "MRR", "critical_t": "critical t", "ndcg": "NDCG", "precision": "P", "match": "M"}
 
 Row = Mapping[str, float | None]
@@ -38,7 +39,9 @@ def tables(summary: Summary) -> dict[str, Table]:
     rows = {method["name"]: method["figures"] for method in methods}
     keys = list(dict.fromkeys(key for row in rows.values() for key in row))
     ranks = sorted({min(n, summary["labels_per_cluster"]) for n in (*SHOWN_RANKS, summary["labels_per_cluster"])})
-    groups = ["naming"] if summary["given"] else ["grouping", "ari", "naming", "covered"]
+    groups = ["naming"] if summary["given"] else ["grouping", "ari", "naming"]
+    shape = ["clusters"] if summary["given"] else ["clusters", "covered", "largest"]
+    table = partial(_table, unranked=[method["name"] for method in methods if method["lumps_together"]])
 
     def at_ranks(*names: str) -> list[str]:
         return [f"{name}@{n}" for name in names for n in ranks]
@@ -52,36 +55,38 @@ def tables(summary: Summary) -> dict[str, Table]:
     by_method = {str(test["n"]): test for test in summary["correlation"] if test["r"] is not None}
     added = [key for key in keys if "." in key and not key.startswith(("terms.", "phrases."))]
     made = {
-        "overview": _table("Overview", "Time is the median for one list.", rows, [*groups, "mrr", "clusters", "ms"]),
-        **_by_suite(summary, [name for name in ("grouping", "naming") if name in groups]),
-        "ranking": _table(
+        "overview": table(
+            "Overview", "The best of each column is bold.", rows, [*groups, "mrr", "confidence", *shape, "ms"]
+        ),
+        **_by_suite(summary, [name for name in ("grouping", "naming") if name in groups], table),
+        "ranking": table(
             "Labels against the true names", "Precision@N and Match@N.", rows, at_ranks("precision", "match")
         ),
-        "ndcg": _table("NDCG@N", "From the phrase measures; it needs no reference.", rows, at_ranks("ndcg")),
-        "keywords": _table(
+        "ndcg": table("NDCG@N", "From the phrase measures; it needs no reference.", rows, at_ranks("ndcg")),
+        "keywords": table(
             "Label terms against the authors' keywords",
             "Precision and recall of the first N terms.",
             rows,
             at_ranks("keyword_precision", "keyword_recall"),
         ),
-        "terms": _table("Term measures", "After Stein and Meyer zu Eissen.", rows, measures("terms")),
-        "phrases": _table("Phrase measures", "After Hoppe.", rows, measures("phrases")),
-        "added": _table("Measures from plugins", "", rows, added),
-        "by_method": _table(
+        "terms": table("Term measures", "After Stein and Meyer zu Eissen.", rows, measures("terms")),
+        "phrases": table("Phrase measures", "After Hoppe.", rows, measures("phrases")),
+        "added": table("Measures from plugins", "", rows, added),
+        "by_method": table(
             "NDCG@N against Precision@N, over methods",
             "Pearson's r is significant at the 1% level where |t| exceeds the critical t.",
             by_method,
             ["pairs", "r", "t", "critical_t", "p"],
             corner="N",
         ),
-        "by_topic": _table(
+        "by_topic": table(
             "NDCG@N against Precision@N, over topics", "Pearson's r and its t.", by_topic, at_ranks("r", "t")
         ),
     }
-    return {name: table for name, table in made.items() if table.headings}
+    return {name: one for name, one in made.items() if one.headings}
 
 
-def _by_suite(summary: Summary, names: Sequence[str]) -> dict[str, Table]:
+def _by_suite(summary: Summary, names: Sequence[str], table: Callable[..., Table]) -> dict[str, Table]:
     suites = summary["suites"]
     made = {}
     for name in names if len(suites) > 1 else ():
@@ -91,7 +96,7 @@ def _by_suite(summary: Summary, names: Sequence[str]) -> dict[str, Table]:
             if not method["error"]
         }
         headings = {str(at): suite["name"] for at, suite in enumerate(suites)}
-        made[name] = _table(f"{name.capitalize()} by suite", "", rows, list(headings), headings=headings)
+        made[name] = table(f"{name.capitalize()} by suite", "", rows, list(headings), headings=headings)
     return made
 
 
@@ -102,27 +107,28 @@ def _table(
     keys: Sequence[str],
     corner: str = "method",
     headings: Mapping[str, str] | None = None,
+    unranked: Collection[str] = (),
 ) -> Table:
     keys = [key for key in keys if any(row.get(key) is not None for row in rows.values())]
-    columns = [_cells(key, [row.get(key) for row in rows.values()]) for key in keys]
+    columns = [_cells(key, {name: row.get(key) for name, row in rows.items()}, unranked) for key in keys]
     shown = [headings[key] if headings else _heading(key) for key in keys]
     return Table(title, note, corner, shown, {name: [cells[at] for cells in columns] for at, name in enumerate(rows)})
 
 
-def _cells(key: str, values: Sequence[float | None]) -> list[Cell]:
+def _cells(key: str, values: Mapping[str, float | None], unranked: Collection[str]) -> list[Cell]:
     name = key.partition("@")[0]
     sign = -1 if name == "ms" else 1
-    merits = [sign * value for value in values if value is not None]
+    merits = [sign * value for row, value in values.items() if value is not None and row not in unranked] or [0]
     best, span = max(merits), max(merits) - min(merits)
 
-    def cell(value: float) -> Cell:
+    def cell(row: str, value: float) -> Cell:
         text = format(value, _FORMATS.get(name, ".3f"))
-        if name in _UNRANKED or span < LEAST_SPAN:
+        if name in _UNRANKED or row in unranked or span < LEAST_SPAN:
             return Cell(text)
         standing = 1 - (best - sign * value) / span
         return Cell(text, standing == 1, standing)
 
-    return [Cell("–") if value is None else cell(value) for value in values]
+    return [Cell("–") if value is None else cell(row, value) for row, value in values.items()]
 
 
 def _heading(key: str) -> str:

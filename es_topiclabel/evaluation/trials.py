@@ -1,7 +1,7 @@
 """Every contender on every list."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -25,6 +25,7 @@ class Trial:
     verdicts: list[Verdict] = field(default_factory=list)
     milliseconds: list[float] = field(default_factory=list)
     example: Result | None = None
+    fields: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
 
@@ -58,6 +59,11 @@ def judge_of(topics: TopicLabeler, case: Case, options: dict[str, Any], suite: s
     return Judge(case, corpus, request.options.query or "", request.options.labels_per_cluster)
 
 
+def visible_clusters(options: Mapping[str, Any], *, given: bool) -> int | None:
+    """How many of a list's clusters are scored; `None` for all."""
+    return None if given else options.get("max_clusters", VISIBLE_CLUSTERS)
+
+
 def _run(topics: TopicLabeler, case: Case, options: dict[str, Any], judge: Judge, trial: Trial) -> None:
     if trial.example is None:
         # Untimed, as it loads the method's libraries and models.
@@ -68,10 +74,11 @@ def _run(topics: TopicLabeler, case: Case, options: dict[str, Any], judge: Judge
     if result.partial:
         # The labels are then another method's.
         raise PluginError(" ".join(result.warnings))
-    visible = None if "group_by" in options else options.get("max_clusters", VISIBLE_CLUSTERS)
+    visible = visible_clusters(options, given="group_by" in options)
     # A labeler that found nothing earns nothing for the default labels that stand in for its own.
     is_own = options.get("labeler") in (None, result.labeler)
     trial.verdicts.append(judge.verdict(result if is_own else Result(), visible))
+    trial.fields.update(result.fields)
     trial.warnings += result.warnings
 
 

@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from es_topiclabel import TopicLabeler
 from es_topiclabel.cli import app
-from es_topiclabel.plugin import Label, Labeler
+from es_topiclabel.plugin import Clusterer, Group, Label, Labeler
 from tests.methods.lists import THREE_TOPICS, installed
 
 DOCUMENTS = [{"text": one["text"], "category": one["topic"]} for one in THREE_TOPICS]
@@ -42,11 +43,18 @@ class Silent(Fixed):
         return [[] for _ in groups]
 
 
+class Lump(Clusterer):
+    name, paradigm = "lump", "data-centric"
+
+    def cluster(self, corpus, request):
+        return [Group(np.arange(len(corpus)), [Label("kayak")])]
+
+
 @pytest.fixture
 def evaluate(cli, tmp_path, monkeypatch):
     """Runs the command on a file of these records, or of this CSV text."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(app, "TopicLabeler", lambda: TopicLabeler(plugins=[Fixed, Broken, Silent]))
+    monkeypatch.setattr(app, "TopicLabeler", lambda: TopicLabeler(plugins=[Fixed, Broken, Silent, Lump]))
 
     def run(records, *flags):
         is_sheet = isinstance(records, str)
@@ -97,8 +105,8 @@ def test_keyword_precision_and_recall_by_number_of_terms(evaluate):
 
 def test_by_default_every_method_that_can_run_does(evaluate):
     summary = evaluate(DOCUMENTS, "--json").json()
-    assert [method["name"] for method in summary["methods"]] == installed("algorithm")
-    assert summary["correlation"][0]["pairs"] == len(installed("algorithm"))
+    assert [method["name"] for method in summary["methods"]] == [*installed("algorithm"), "lump"]
+    assert summary["correlation"][0]["pairs"] == len(summary["methods"])
     assert list(figures(evaluate(DOCUMENTS, "--given", "--json"))) == [
         *installed("labeler"),
         "fixed",
@@ -106,6 +114,39 @@ def test_by_default_every_method_that_can_run_does(evaluate):
         "silent",
     ]
     assert list(figures(evaluate(DOCUMENTS, "--algorithm", "stc", "--labeler", "wcc", "--json"))) == ["stc+wcc"]
+
+
+def test_the_output_says_what_was_scored_and_ends_in_what_to_use(evaluate):
+    said = " ".join(evaluate(DOCUMENTS, "--methods", "stc,kmeans+fixed", "--max-clusters", "3")[1].split())
+    assert said.startswith("judged: 60 documents in 1 list, read from the field text. Only the first 3 clusters")
+    for explained in ("Adjusted Rand index", "Mean reciprocal rank", "confidence The mean chance"):
+        assert explained in said
+    assert said.endswith("Use --algorithm stc: it does best on these lists (ARI 1.00, naming 1.00).")
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (["--given", "--methods", "fixed,auto"], "Keep the default"),
+        (["--given", "--methods", "fixed,wcc"], "Use --labeler wcc"),
+        (["--given", "--methods", "fixed,silent"], "No method comes near"),
+        (["--methods", "lump"], "No method comes near"),
+        (["--methods", "stc"], "Only stc was run"),
+    ],
+)
+def test_the_advice(evaluate, flags, advice):
+    assert evaluate(DOCUMENTS, *flags, "--json").json()["advice"].startswith(advice)
+
+
+def test_one_giant_cluster_wins_nothing(evaluate, page):
+    flags = ["--methods", "lump,kmeans,bisecting_kmeans", "--params", "clusters=15", "--html", "report.html", "--json"]
+    found = figures(evaluate(DOCUMENTS, *flags))
+    assert found["lump"]["grouping"] > found["kmeans"]["grouping"]
+    page.goto(Path("report.html").resolve().as_uri())
+    assert page.get_by_text("lump lumps 100% of the documents into one cluster").is_visible()
+    assert page.get_by_role("row", name="lump").locator(".best").count() == 0 < page.locator(".best").count()
+    assert page.get_by_text("Adjusted Rand index").is_visible()
+    assert "kmeans: it does best" in page.locator("main > section").last.inner_text()
 
 
 def test_no_method_sees_the_answers(evaluate):
