@@ -14,6 +14,7 @@ from pathlib import Path
 ENGINE_VERSIONS = ("2.19", "3.5")
 SPACY_PIPELINES = ("en_core_web_sm", "de_core_news_sm")
 OLDER_CLIENTS = ("7.17", "8")
+LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 # OpenSearch refuses to run as root, and `nobody` cannot read root's home.
 _CACHES = Path("/var/cache") if os.geteuid() == 0 else Path.home() / ".cache"
@@ -28,6 +29,26 @@ def opensearch(version: str) -> Path:
 def docker_compose() -> Path:
     folder = _cached("docker-compose", lambda folder: _install(folder, "docker-compose"))
     return next(path for path in sorted(folder.rglob("docker-compose")) if path.is_file())
+
+
+def llama_cpp() -> Path:
+    """The program `llama-server`, built for processors alone."""
+    return _cached("llama.cpp", lambda folder: _install(folder, "llama.cpp * cpu*")) / "bin" / "llama-server"
+
+
+def language_model() -> Path:
+    """The file that `llama-server` loads."""
+
+    def fetch(folder: Path) -> None:
+        from huggingface_hub import snapshot_download
+
+        from tests.support.gguf_model import convert
+
+        source = snapshot_download(LANGUAGE_MODEL, allow_patterns=["config.json", "tokenizer*", "model.safetensors"])
+        folder.mkdir(exist_ok=True)
+        convert(Path(source), folder / "model.gguf")
+
+    return _cached("language-model", fetch) / "model.gguf"
 
 
 def spacy_pipelines() -> list[Path]:
@@ -98,3 +119,5 @@ if __name__ == "__main__":
         elasticsearch_client(version)
     spacy_pipelines()
     docker_compose()
+    llama_cpp()
+    language_model()
