@@ -1,0 +1,69 @@
+"""How well the topics of whole collections agree with their known categories.
+
+python -m benchmarks.collection_quality COLLECTION.jsonl... [--embedder minilm] [--write]
+
+Each line has a `text` and a `category`. With an embedder, only its saved set is measured, into a table of its own.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+from statistics import mean
+
+from sklearn.metrics import adjusted_mutual_info_score
+from threadpoolctl import threadpool_limits
+
+from benchmarks.doc_tables import markdown, publish
+from es_topiclabel import Result, TopicLabeler
+
+
+def agreement(result: Result, categories: list[str]) -> float:
+    """Adjusted mutual information, with each document in its strongest topic."""
+    best = [(-1.0, "")] * len(categories)
+    for cluster in result.clusters:
+        for member in cluster.documents:
+            best[member.position] = max(best[member.position], (member.strength, cluster.label))
+    return adjusted_mutual_info_score(categories, [label for _, label in best])
+
+
+def clustered(topics: TopicLabeler, texts: list[str], categories: list[str]) -> tuple[float, int, float]:
+    start = time.process_time()
+    result = topics.cluster(texts, assign_all=True)
+    seconds = time.process_time() - start
+    return agreement(result, categories), len(result.clusters), seconds
+
+
+def saved(topics: TopicLabeler, texts: list[str], categories: list[str]) -> tuple[float, int, float]:
+    """The set is found in four fifths of the documents, and assigns the rest."""
+    start = time.process_time()
+    found = topics.discover([text for at, text in enumerate(texts) if at % 5])
+    seconds = time.process_time() - start
+    result = topics.cluster(texts[::5], topics=found, assign_all=True)
+    return agreement(result, categories[::5]), len(found.topics), seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("collections", nargs="+", type=Path)
+    parser.add_argument("--embedder")
+    parser.add_argument("--write", action="store_true", help="put the table into docs/discover.md")
+    args = parser.parse_args()
+    collections = {}
+    for path in args.collections:
+        with path.open(encoding="utf-8") as lines:
+            documents = list(map(json.loads, lines))
+        collections[path.stem] = [one["text"] for one in documents], [one["category"] for one in documents]
+    topics, rows = TopicLabeler(embedder=args.embedder, language="en"), []
+    ways = {f"`discover`, `{args.embedder}`": saved} if args.embedder else {"`cluster`": clustered, "`discover`": saved}
+    with threadpool_limits(1):
+        for name, way in ways.items():
+            figures = [way(topics, *collection) for collection in collections.values()]
+            cells = [f"{ami:.3f} ({count} topics, {seconds:.1f} s)" for ami, count, seconds in figures]
+            rows.append([name, *cells, mean(ami for ami, _, _ in figures)])
+    table = markdown(["Way", *collections, "Mean"], rows, digits=3)
+    publish({"collection quality" + (" with a model" if args.embedder else ""): table}, "discover.md", args.write)
+
+
+if __name__ == "__main__":
+    main()
