@@ -126,4 +126,4 @@ def _write_table(path: Path, answer: Answer) -> None:
     write_records(path, tables.with_topics(answer.records or answer.hits, answer.result, answer.row_numbers))
     if answer.total > len(answer.hits):
         part, more = ("a sample of", "use 'es-topiclabel tag'") if answer.is_sample else ("the top", "raise --window")
-        warn(f"{path} has {part} {len(answer.hits):,} of {answer.total:,} hits. For more, {more}.")
+        warn(f"{path} has {part} {len(answer.hits):,} of {answer.total:,} hits. To get more, {more}.")

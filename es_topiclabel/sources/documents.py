@@ -20,7 +20,7 @@ class Documents:
     positions: list[int]
     boosts: dict[str, float]
     columns: list[list[str]]
-    """For each field, each record's text; a line break parts the elements of an array."""
+    """For each field, each record's text; an empty line parts the elements of an array."""
 
 
 def read_documents(records: Sequence[Record], options: Options, warn: Warn) -> Documents:
@@ -46,7 +46,7 @@ def _column(records: Sequence[Record], field: str) -> list[str]:
 
 
 def _text(record: Record, field: str) -> str:
-    return "\n".join(map(as_text, record.values(field)))
+    return "\n\n".join(map(as_text, record.values(field)))
 
 
 def _within_limits(columns: list[list[str]], warn: Warn) -> list[list[str]]:

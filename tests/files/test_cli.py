@@ -12,6 +12,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import urllib3
 
 from es_topiclabel import Options, TopicLabeler
 from tests.files.serving import COMMAND
@@ -215,7 +216,7 @@ def test_credentials_are_sent_and_a_refusal_does_not_repeat_them(cli, monkeypatc
         ("cluster FILE --vector-field vector", "Unknown field 'vector'"),
         ("cluster FILE --csv FILE", "would be overwritten"),
         ("cluster", "standard input: it holds no documents"),
-        ("search FILE tea --index shop", "need an engine"),
+        ("search FILE tea --index shop", "Only an engine takes --index"),
         ("search FILE tea --body {}", "not both"),
         ("demo zebra", "Try: mercury"),
     ],
@@ -276,3 +277,28 @@ def test_progress_shows_on_a_terminal_and_any_locale_will_do(write):
     os.close(screen)
     assert process.returncode == 0
     assert b"Clustering 12 documents" in shown
+
+
+def test_a_body_whose_ranker_allows_ten_hits(cli, engine_url, sample_index, tmp_path):
+    """The stand-in refuses as Elasticsearch does, and answers with the retriever's one query."""
+
+    class Ranker(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            query = body.pop("retriever")["rrf"]["retrievers"][0]["standard"]
+            status, reply = 400, {"error": {"reason": "[rrf] requires [rank_window_size: 10] be at least [size]"}}
+            if 0 < body.get("size", 10) <= 10:
+                status, reply = 200, urllib3.request("POST", engine_url + self.path, json=body | query).json()
+            self.send_response_only(status)
+            self.send_header("content-type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+    body = json.dumps({"retriever": {"rrf": {"retrievers": [{"standard": {"query": {"match": {"text": "java"}}}}]}}})
+    with HTTPServer(("127.0.0.1", 0), Ranker) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        search = "search", f"http://127.0.0.1:{server.server_port}", "--index", sample_index, "--body", body
+        outcomes = [cli(*search), cli(*search, "--table", tmp_path / "out.jsonl")]
+        server.shutdown()
+    assert all("in the top 10 of" in out and "rank_window_size" in err for _, out, err in outcomes)
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 10
