@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from es_topiclabel.sources.records import is_vector
+from es_topiclabel.sources.paths import is_vector
 
 INDEX = "file"
 

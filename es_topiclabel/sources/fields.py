@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from es_topiclabel.errors import Warn, unknown
+from es_topiclabel.sources.paths import matches
 from es_topiclabel.sources.prose import Field, choose_prose
-from es_topiclabel.sources.records import Record, matches
+from es_topiclabel.sources.records import Record
 
 _MOST_FIELDS = 100
 """A pattern with more matches is read as one field, since each field costs a pass through all records."""

@@ -1,24 +1,18 @@
 """Strings, dicts and engine hits, seen alike: an identity, and values found by path."""
 
 import inspect
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from es_topiclabel import limits
 from es_topiclabel.errors import InputError
+from es_topiclabel.sources.paths import follow, is_missing, is_vector, leaves, matches
 
 HIT_SECTIONS = ("_source", "fields", "highlight")
 ID_KEYS = ("_id", "id", "ID", "Id")
 STRING_FIELD = "text"
-_PANDAS_BLANKS = ("NAType", "NaTType")
-_SHORTEST_VECTOR = 16
-_NUMBER = (float, int, np.number)
 
 
 @dataclass(slots=True)
@@ -48,9 +42,9 @@ class Record:
             sections.append(self.content)
         for section in sections:
             found: list[Any] = []
-            _follow(section, path, found)
+            follow(section, path, found)
             if not found and "*" in path:
-                found = [leaf for at, leaf in _leaves(section, "") if isinstance(leaf, str) and matches(at, path)]
+                found = [leaf for at, leaf in leaves(section, "") if isinstance(leaf, str) and matches(at, path)]
             if found:
                 return found
         return []
@@ -58,7 +52,7 @@ class Record:
     def paths(self) -> Iterator[tuple[str, Any]]:
         """Every scalar with its path; `None` too, since it shows that the field exists. A vector counts as one."""
         for section in self.sections():
-            yield from _leaves(section, "")
+            yield from leaves(section, "")
 
     def sections(self) -> list[Mapping[str, Any]]:
         if not self.is_hit:
@@ -88,24 +82,11 @@ def as_documents(documents: Any) -> Iterable[Any]:
     return documents
 
 
-def matches(path: str, pattern: str) -> bool:
-    return fnmatchcase(path.lower(), pattern.lower().replace("[", "[[]"))
-
-
 def as_text(value: object) -> str:
     try:
         return str(value)
     except ValueError:  # Python refuses to spell such a number, since that takes quadratic time.
         raise InputError("A document holds a number of thousands of digits. Give it as a string.") from None
-
-
-def is_vector(value: object) -> bool:
-    """Whether `value` is a long list of numbers. Only its ends are looked at, since walking vectors is slow."""
-    if isinstance(value, np.ndarray):
-        return value.ndim == 1 and value.dtype.kind in "iuf" and len(value) >= _SHORTEST_VECTOR
-    if not isinstance(value, list | tuple) or len(value) < _SHORTEST_VECTOR:
-        return False
-    return isinstance(value[0], _NUMBER) and isinstance(value[-1], _NUMBER) and not _is_missing(value[0])
 
 
 def _from_object(documents: Any) -> Any:
@@ -115,14 +96,13 @@ def _from_object(documents: Any) -> Any:
             raise InputError("This search is asynchronous: give the response of 'await search.execute()'.")
         documents = documents.execute()
     plain = documents.to_dict()
-    return (
-        documents if isinstance(plain, Mapping) and "hits" not in plain and isinstance(documents, Iterable) else plain
-    )
+    is_other_view = isinstance(plain, Mapping) and "hits" not in plain
+    return documents if is_other_view and isinstance(documents, Iterable) else plain
 
 
 def _as_record(document: object, position: int) -> Record:
     if type(document) is not dict:
-        if isinstance(document, str) or _is_missing(document):
+        if isinstance(document, str) or is_missing(document):
             document = {STRING_FIELD: document}
         elif not isinstance(document, Mapping):
             document = _as_mapping(document, position)
@@ -152,46 +132,4 @@ def _has_sections(document: Mapping[str, Any]) -> bool:
 
 
 def _text(value: object) -> str | None:
-    return value if type(value) is str else None if _is_missing(value) else as_text(value)
-
-
-def _is_missing(value: object) -> bool:
-    """`None`, or an empty cell of a table: NaN, and pandas' NA and NaT."""
-    return value is None or (isinstance(value, float) and math.isnan(value)) or type(value).__name__ in _PANDAS_BLANKS
-
-
-def _follow(value: Any, path: str, found: list[Any]) -> None:
-    """Add the scalars at `path` to `found`. A key may hold dots itself, and a list may stand at any step."""
-    if not path:
-        for _, leaf in _leaves(value, ""):
-            found += _scalars(leaf)
-    elif isinstance(value, list | tuple | np.ndarray) and not is_vector(value):
-        for element in value:
-            _follow(element, path, found)
-    elif isinstance(value, Mapping):
-        key = ""
-        for step in path.split("."):
-            key = f"{key}.{step}" if key else step
-            if key in value:
-                _follow(value[key], path[len(key) + 1 :], found)
-
-
-def _scalars(leaf: Any) -> Iterable[Any]:
-    if is_vector(leaf):
-        return leaf.tolist() if isinstance(leaf, np.ndarray) else leaf  # type: ignore[no-any-return]
-    return () if leaf is None else (leaf,)
-
-
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, str) or is_vector(value):
-        yield path, value
-    elif isinstance(value, Mapping):
-        for key, inner in value.items():
-            yield from _leaves(inner, f"{path}.{key}" if path else str(key))
-    elif isinstance(value, np.ndarray | np.generic):
-        yield from _leaves(value.tolist(), path)
-    elif isinstance(value, list | tuple):
-        for element in value or [None]:
-            yield from _leaves(element, path)
-    else:
-        yield path, None if _is_missing(value) else value
+    return value if type(value) is str else None if is_missing(value) else as_text(value)

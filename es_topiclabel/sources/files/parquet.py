@@ -9,7 +9,7 @@ from typing import Any
 from es_topiclabel.errors import InputError
 from es_topiclabel.sources.files.contents import Reading, Record
 from es_topiclabel.sources.files.streams import too_large
-from es_topiclabel.sources.records import is_vector
+from es_topiclabel.sources.paths import is_vector
 
 _BATCH_ROWS = 1_000
 
