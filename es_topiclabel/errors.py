@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Protocol
 
-
 LONGEST_NAME = 80
 """Of a misspelt name, no more is compared or quoted."""
 

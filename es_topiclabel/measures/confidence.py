@@ -34,13 +34,11 @@ def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> 
     readings = [corpus.reader.read(name) for name in names]
     is_subject = np.array([support.is_subject(name) for name in names])
     log_odds = np.log(mean_support / (1 - mean_support))
-    cohesion = np.sqrt(np.vecdot(support.affinity((members > 0).astype(np.float32)), members).clip(0))
     truth = {
         "support": log_odds,
         "mention": mention,
         "is_subject": is_subject,
         "size": np.log(sizes + 1),
-        "cohesion": cohesion,
         "cosine": cosine,
         "has_cosine": cosine != 0,
     }
@@ -56,7 +54,6 @@ def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> 
         "is_capitalised": np.array([name[0].isupper() for name in names]),
         "support": log_odds,
         "mention": mention,
-        "cohesion": cohesion,
         "cosine": cosine,
         "has_cosine": cosine != 0,
     }

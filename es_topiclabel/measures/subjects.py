@@ -27,6 +27,7 @@ MEANINGLESS_COSINE = 0.1
 RANK_HALVING = 20
 """The cue at this place in its list counts half as much as the first."""
 PAIR_WEIGHT = 1.5
+LONGEST_SHORTLIST = 250
 SHORTLIST = 6
 """Times the root of the number of documents: so many subjects, those that the list's words point to most, compete."""
 
@@ -48,9 +49,8 @@ def subject_shares(corpus: Corpus, prominence: Floats, embedder: Embedder | None
     index = _cue_index(corpus.language)
     rows, subjects, weights = index.matches(corpus, prominence)
     weights = weights / np.sqrt(np.bincount(corpus.tokens.row, prominence, len(corpus)) + 2)[rows]
-    shortlist = top(
-        np.bincount(subjects, weights, len(index.subjects)).astype(float), round(SHORTLIST * len(corpus) ** 0.5)
-    )
+    totals = np.bincount(subjects, weights, len(index.subjects)).astype(float)
+    shortlist = top(totals, min(round(SHORTLIST * len(corpus) ** 0.5), LONGEST_SHORTLIST))
     places = np.full(len(index.subjects), len(shortlist))
     places[shortlist] = np.arange(len(shortlist))
 

@@ -74,14 +74,18 @@ class CorpusSupport:
         subject[places >= 0] = self._subjects.shares[places[places >= 0]]
         # A name's carriers are the rows that have its words or its subject.
         carriers = np.maximum(mention, subject)
+        affinity = np.maximum(self.affinity(carriers), 0)
+        usual_affinity = np.vecdot(affinity, carriers) / np.maximum(carriers.sum(axis=1), 1)
         signals = {
             "carrier": carriers,
             "some_words": some_words,
             "subject": subject,
-            "affinity_to_carriers": np.sqrt(np.maximum(self.affinity(carriers), 0)),
+            "affinity_to_carriers": np.sqrt(affinity),
+            "as_close_as_carriers": np.minimum(affinity / (usual_affinity[:, None] + 0.005), 1.2),
+            "close_subject": np.minimum(affinity / (usual_affinity[:, None] + 0.005), 1.2) * (places >= 0)[:, None],
+            "is_subject": (places >= 0)[:, None],
             "cosine": self._cosines(names),
             "has_cosine": self._embedder is not None,
-            "share_of_carriers": carriers.sum(axis=1, keepdims=True) / len(self._corpus),
             "mention_in_long_text": mention * self._length,
             "several_words": np.array([len(own) > 1 for own in stems])[:, None],
         }
@@ -117,7 +121,15 @@ class CorpusSupport:
         vectors = self.vectors
         if self._embedder is None or vectors is None:
             return np.zeros((len(names), len(self._corpus)), dtype=np.float32)
-        return unit_rows(np.asarray(self._embedder.embed(names), dtype=np.float32)) @ vectors.T
+        texts = list(map(self._own_words, names))
+        return unit_rows(np.asarray(self._embedder.embed(texts), dtype=np.float32)) @ vectors.T
+
+    def _own_words(self, name: str) -> str:
+        """Without the query's, which would bring the name near every hit."""
+        corpus, reading = self._corpus, self._corpus.reader.read(name)
+        terms = map(corpus.vocabulary.term_of_stem.get, reading.stems)
+        own = [word for word, term in zip(reading.words, terms, strict=True) if term is None or corpus.may_label[term]]
+        return " ".join(own) if 0 < len(own) < len(reading.words) else name
 
     @lazy
     def _prominence(self) -> Floats:

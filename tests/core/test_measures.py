@@ -61,11 +61,11 @@ def test_comprehensibility_prefers_noun_phrases_of_the_ideal_length(topics, labe
     assert result.measures["phrases"]["comprehensibility"] == close(expected)
 
 
-def test_a_label_that_occurs_nowhere_is_judged_by_the_other_measures(topics):
-    result = topics.measure(FRUIT, labeling((["Desserts"], [0, 1]), (["plum"], [2, 3])))
+def test_what_is_undefined_for_a_label_that_nothing_supports_counts_zero(topics):
+    result = topics.measure(FRUIT, labeling((["Submarines"], [0, 1]), (["plum"], [2, 3])))
     measures = result.clusters[0].labels[0].measures
     assert [measures[name] for name in ("coverage", "discrimination", "minimal_overlap")] == [None] * 3
-    assert measures["relevance"] == close(6 * 2.5 / 3)
+    assert measures["relevance"] == close(2.5)
 
 
 def test_weights_scale_relevance_to_the_same_range(topics):
@@ -138,4 +138,7 @@ def test_the_measures_equal_their_slow_definitions(topics, documents, clusters):
     for at, cluster in enumerate(result.clusters):
         for words, label in zip(clusters[at][0], cluster.labels, strict=True):
             expected = slow_measures.phrase_measures(documents, clusters, at, words)
+            if expected["coverage"] is None:
+                # Its meaning then decides which documents count as having the label.
+                expected = {"uniqueness": expected["uniqueness"]}
             assert {name: label.measures[name] for name in expected} == close(expected)

@@ -66,7 +66,9 @@ def test_a_field_without_vectors_falls_back_to_the_words(topics):
     assert "No document has a vector in 'text'" in result.warnings[0]
 
 
-@pytest.mark.parametrize("flaw", [None, "text", float("nan"), float("inf"), 1e30, 1e300, pytest.param(10**400, id="huge")])
+@pytest.mark.parametrize(
+    "flaw", [None, "text", float("nan"), float("inf"), 1e30, 1e300, pytest.param(10**400, id="huge")]
+)
 def test_a_long_vector_with_one_bad_number_is_left_out(topics, flaw):
     documents = [
         {"text": text, "page": {"vector": [float(axis % 3 == at % 3) for axis in range(48)]}}

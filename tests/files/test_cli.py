@@ -89,7 +89,9 @@ def test_the_tree_shows_each_level_with_its_measures(cli):
 def test_compared_labelers_stand_side_by_side(cli, write):
     arguments = "cluster", write(DOCUMENTS), "--compare", "wcc"
     result, tree = cli(*arguments, "--json").json(), cli(*arguments).out
-    assert re.search(rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']} \d", tree)
+    assert re.search(
+        rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']} \d", tree
+    )
     assert re.search(r"Label measures +auto +wcc", tree)
 
 

@@ -18,6 +18,12 @@ class Subject(NamedTuple):
     """In English."""
     cues: tuple[str, ...]
     """Words and pairs of words that point to the subject, the most telling first."""
+    language: str = "en"
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The names of its ancestors, and its own."""
+        return (*(_by_id(self.language)[self.parent].path if self.parent else ()), self.name)
 
 
 @cache
@@ -40,9 +46,14 @@ def general_subjects(language: str = "en") -> tuple[Subject, ...]:
         return parent if parent is None or parent in translated else translated_ancestor(english[parent])
 
     return tuple(
-        Subject(key, translated_ancestor(english[key]), name, english[key].description, _listed(cues))
+        Subject(key, translated_ancestor(english[key]), name, english[key].description, _listed(cues), language)
         for key, (name, cues) in translated.items()
     )
+
+
+@cache
+def _by_id(language: str) -> dict[str, Subject]:
+    return {subject.id: subject for subject in general_subjects(language)}
 
 
 def _listed(cues: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints
-from es_topiclabel_semantic.space import membership
+from es_topiclabel_semantic.row_sets import membership
 from es_topiclabel_semantic.tree import by_chance
 
 COVER = 0.9
@@ -29,8 +29,8 @@ def under_broader_names(branches: list[Ints], has_name: Floats) -> list[Ints]:
     """Joins the branches that one name covers and has to itself: "sport" for football and tennis."""
     while len(branches) > 2:
         members = membership(branches, len(has_name))
-        inside = members.T @ has_name
-        covers = inside >= BROAD_COVER * members.sum(axis=0)[:, None]
+        inside = members @ has_name
+        covers = inside >= BROAD_COVER * members.sum(axis=1)[:, None]
         reach, count = (inside * covers).sum(axis=0), covers.sum(axis=0)
         reach *= (reach >= BROAD_COVER * has_name.sum(axis=0)) & (count > 1) & (count < len(branches))
         if not reach.any():
@@ -58,6 +58,6 @@ def _naming(groups: list[Ints], has_name: Floats) -> float:
     if not groups:
         return 0
     members = membership(groups, len(has_name))
-    sizes = members.sum(axis=0)
-    fits = 2 * (members.T @ has_name - by_chance(len(has_name))) / (sizes[:, None] + has_name.sum(axis=0))
+    sizes = members.sum(axis=1)
+    fits = 2 * (members @ has_name - by_chance(len(has_name))) / (sizes[:, None] + has_name.sum(axis=0))
     return float(sizes @ fits.max(axis=1, initial=0) ** 2)

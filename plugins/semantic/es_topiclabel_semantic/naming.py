@@ -1,50 +1,59 @@
 """The default labeler."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels, sum_rows
-from es_topiclabel_semantic.choice import Choice
-from es_topiclabel_semantic.forms import Forms
-from es_topiclabel_semantic.space import Space
+from es_topiclabel.plugin import (
+    GENERAL,
+    Corpus,
+    Group,
+    Label,
+    Labeler,
+    Request,
+)
+from es_topiclabel_semantic.labels import with_labels
+from es_topiclabel_semantic.proposals import Proposal, Proposer
 
 
 class AutoLabeler(Labeler):
-    """Picks the complete noun phrase that best covers a cluster, sets it apart and lies near its meaning."""
+    """Picks the phrase or broad subject that is true of most of a cluster and sets it apart."""
 
     name = "auto"
     paradigm = "data-centric"
 
+    broader_names: bool = True
+    """Draw on the general taxonomy where no phrase covers a cluster. Without it, names come from the text only."""
+
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
-        space = Space(corpus, request)
-        choice = Choice(space, Forms(corpus), [np.unique(space.originals[group.rows]) for group in groups], request)
-        labelings = choice.labels(range(len(groups)))
-        named = [replace(group, labels=labels) for group, labels in zip(groups, labelings, strict=True)]
-        return weighed_against_taxonomy(corpus, with_labels_filled_up(corpus, named, request), request)
+        proposer = Proposer(corpus, request, broader_names=self.broader_names)
+        ranked = proposer.proposals([np.unique(proposer.originals[group.rows]) for group in groups])
+        named = with_labels(corpus, groups, _distinct_names(corpus, ranked), ranked, request)
+        return weighed_against_taxonomy(corpus, named, request)
 
     def check(self, request: Request) -> None:
-        if request.options.taxonomy:
+        if has_own_taxonomy(request):
             request.labeler("external", weigh=True).check(request)
 
 
-def with_labels_filled_up(corpus: Corpus, groups: list[Group], request: Request) -> list[Group]:
-    """Whoever asks for a number of labels gets it, if need be from words of single documents, with a score of 0."""
-    count = request.options.labels_per_cluster
-    if "labels_per_cluster" not in request.options.model_fields_set or all(len(one.labels) >= count for one in groups):
-        return groups
-    weights = sum_rows(corpus.tfidf, [group.rows for group in groups]) * ~corpus.phrases.is_filler[: len(corpus.stems)]
-    filled = []
-    for group, spare in zip(groups, best_labels(corpus, groups, weights, 4 * count, noun_phrases=True), strict=True):
-        said = {stem for label in group.labels for stem in corpus.stems_of(label.text)}
-        further = [Label(one.text, 0.0) for one in spare if group.labels and said.isdisjoint(corpus.stems_of(one.text))]
-        filled.append(replace(group, labels=[*group.labels, *further][:count]))
-    return filled
+def has_own_taxonomy(request: Request) -> bool:
+    return request.options.taxonomy not in (None, "", GENERAL)
 
 
 def weighed_against_taxonomy(corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
-    """The groups' labels; with a taxonomy, its names compete with them."""
-    if groups and request.options.taxonomy:
+    """The groups' labels; with a taxonomy of the user's, its names compete with them."""
+    if groups and has_own_taxonomy(request):
         return request.labeler("external", weigh=True).label(corpus, groups, request)
     return [group.labels for group in groups]
+
+
+def _distinct_names(corpus: Corpus, ranked: Sequence[Sequence[Proposal]]) -> list[Proposal | None]:
+    """The best claim on a name is served first."""
+    names: list[Proposal | None] = [None] * len(ranked)
+    taken = set()
+    claims = [(at, proposal) for at, proposals in enumerate(ranked) for proposal in proposals]
+    for at, proposal in sorted(claims, key=lambda claim: -round(claim[1].merit, 4)):
+        if names[at] is None and (stems := frozenset(corpus.stems_of(proposal.text))) not in taken:
+            names[at] = proposal
+            taken.add(stems)
+    return names

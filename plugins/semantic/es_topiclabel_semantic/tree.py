@@ -5,41 +5,18 @@ import math
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints
-from es_topiclabel_semantic.space import as_cosines
 
 RESOLUTION = 0.25
-"""The smoothed likeness above which two documents gain by being in one group."""
+"""The smoothed similarity above which two documents gain by being in one group."""
 NAME_WEIGHT = 0.35
 """What a perfect name is worth to each document of a group, beside its cohesion."""
-NEIGHBOURS = 1.2
-"""Times the root of the number of documents."""
 CHANCE = 0.08
 
 
-def smoothed(likeness: Floats) -> Floats:
-    """Likeness after four steps of a lazy walk over each document's nearest neighbours.
-
-    Two short texts on one topic often share no word, but their neighbourhoods overlap.
-    """
-    size = len(likeness)
-    # Seen from their centre, unrelated documents lie slightly opposite each other, which matters in a short list.
-    links = np.maximum(likeness + 1 / (size - 1), 0)
-    np.fill_diagonal(links, 0)
-    neighbours = min(round(NEIGHBOURS * size**0.5), size - 1)
-    links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
-    links += links.T.copy()
-    walk = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
-    np.fill_diagonal(walk, 1)
-    walk = walk @ walk
-    walk = walk @ walk
-    walk -= walk.mean(axis=0)
-    return as_cosines(walk @ likeness @ walk.T)
-
-
-def nameable_branches(likeness: Floats, has_name: Floats, fineness: float) -> list[Ints]:
+def nameable_branches(similarity: Floats, has_name: Floats, fineness: float) -> list[Ints]:
     """The best cut of the average-linkage tree. `has_name` is documents × candidate names."""
-    size = len(likeness)
-    merges = _average_linkage(likeness)
+    size = len(similarity)
+    merges = _average_linkage(similarity)
     children: list[list[int]] = merges[:, :2].astype(int).tolist()
     sizes = np.append(np.ones(size, dtype=int), merges[:, 3].astype(int))
     starts = _starts(children, sizes.tolist())
@@ -56,11 +33,11 @@ def by_chance(document_count: int) -> float:
     return 1 + CHANCE * math.sqrt(document_count)
 
 
-def _average_linkage(likeness: Floats) -> Floats:
+def _average_linkage(similarity: Floats) -> Floats:
     from scipy.cluster.hierarchy import linkage
 
-    size = len(likeness)
-    distances = np.maximum(1 - likeness[np.tri(size, k=-1, dtype=bool).T], 0).astype(float)
+    size = len(similarity)
+    distances = np.maximum(1 - similarity[np.tri(size, k=-1, dtype=bool).T], 0).astype(float)
     merges: Floats = linkage(distances, "average")
     return merges
 

@@ -1,0 +1,158 @@
+"""From cores to topics: each is named, keeps the rows that its name is true of, and stays if it can be trusted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Request, Support
+from es_topiclabel_semantic import members
+from es_topiclabel_semantic.claims import Claim, new_claims, without_synonyms
+from es_topiclabel_semantic.cores import find_cores, has_model, has_stored_vectors
+from es_topiclabel_semantic.labels import with_labels
+from es_topiclabel_semantic.long_lists import group_long_list
+from es_topiclabel_semantic.proposals import Proposer
+from es_topiclabel_semantic.row_sets import outside
+from es_topiclabel_semantic.weights import WEIGHTS
+
+LONG_LIST = 1_500
+FEWEST_LEFTOVERS = 8
+CHOICE = WEIGHTS["choice"]
+
+Topic = tuple[Claim, Group]
+
+
+class TopicFinder:
+    def __init__(self, corpus: Corpus, request: Request, *, broader_names: bool) -> None:
+        self._corpus, self._request, self._support = corpus, request, request.support(corpus)
+        self._proposer = Proposer(corpus, request, broader_names=broader_names)
+        self._broader_names = broader_names
+
+    def groups(self) -> list[Group]:
+        """The most useful first."""
+        rows = self._proposer.counted
+        if len(rows) >= LONG_LIST:
+            return self._of_long_list()
+        if has_stored_vectors(self._corpus, self._request):
+            return self._by_vectors(self._cores(rows))
+        topics = self._with_new_topics([], self._cores(rows))
+        leftovers = outside(rows, [group.rows for _, group in topics], len(self._corpus))
+        if FEWEST_LEFTOVERS <= len(leftovers) < len(rows):
+            topics = self._with_new_topics(topics, self._cores(leftovers))
+        return _ranked(self._labeled(self._or_one_topic(topics)))
+
+    def _cores(self, rows: Ints) -> list[Ints]:
+        self._request.check_time()
+        return find_cores(self._corpus, rows, self._proposer.shapes.is_sound, self._request, self._broader_names)
+
+    def _claims(self, cores: Sequence[Ints], earlier: Sequence[Claim], leeway: float) -> list[Claim]:
+        self._request.check_time()
+        return new_claims(self._corpus, cores, self._proposer.proposals(cores), earlier, leeway) if cores else []
+
+    def _with_new_topics(self, topics: list[Topic], cores: Sequence[Ints]) -> list[Topic]:
+        if not cores:
+            return topics
+        claims = [replace(claim, core=group.rows[self._support.is_counted[group.rows]]) for claim, group in topics]
+        claims = without_synonyms(claims + self._claims(cores, claims, CHOICE["leeway"]), self._support)
+        return self._trusted(claims, members.by_name, CHOICE["least_confidence"])
+
+    def _trusted(
+        self, claims: list[Claim], find_members: Callable[[list[Claim], Support], Floats], least_confidence: float
+    ) -> list[Topic]:
+        if not claims:
+            return []
+        groups = self._as_groups(find_members(claims, self._support))
+        groups = [replace(group, labels=[Label(claim.name.text)]) for claim, group in zip(claims, groups, strict=True)]
+        confidences = self._request.confidence(self._corpus, groups).tolist()
+        return [
+            (claim, replace(group, score=confidence))
+            for claim, group, confidence in zip(claims, groups, confidences, strict=True)
+            if confidence >= least_confidence and np.count_nonzero(self._support.is_counted[group.rows]) > 1
+        ]
+
+    def _or_one_topic(self, topics: list[Topic]) -> list[Topic]:
+        """A list about one thing is one topic, unless its parts make good topics of their own."""
+        rows, phrases = self._proposer.counted, self._corpus.phrases
+        is_everywhere = phrases.document_frequency >= CHOICE["everywhere"] * np.count_nonzero(self._corpus.has_text)
+        served = sum(len(group.rows) * (group.score or 0) for _, group in topics) / len(self._corpus)
+        is_divided = len(topics) > 1 and served > CHOICE["divided"]
+        if is_divided or len(rows) < 2 or not (is_everywhere & self._proposer.shapes.is_sound).any():
+            return topics
+        return self._trusted(self._claims([rows], [], 0), members.by_name, 0) or topics
+
+    def _of_long_list(self) -> list[Group]:
+        corpus, options = self._corpus, self._request.options
+        is_stored, is_tree = has_stored_vectors(corpus, self._request), options.depth > 1
+        found = group_long_list(
+            corpus,
+            self._proposer.counted,
+            self._support.vectors,
+            None if is_tree else options.max_clusters,
+            wanted_themes=options.max_clusters if is_tree else None,
+            by_model=is_stored or has_model(corpus, self._request),
+        )
+        # Whoever asks for every document, or for a number of topics, would rather have a weak name than none.
+        keeps_all = options.assign_all or is_stored
+        least_confidence = 0 if keeps_all or options.max_clusters else CHOICE["least_confidence_in_long_list"]
+        claims = self._claims(found.groups, [], CHOICE["leeway_in_long_list"])
+        topics = self._trusted(claims, partial(members.within_core, keeps_all=keeps_all), least_confidence)
+        groups = self._labeled(topics)
+        if not is_tree:
+            return _ranked(groups)
+        theme_of_row = np.zeros(len(corpus), dtype=int)
+        for theme, places in enumerate(found.themes):
+            theme_of_row[np.concatenate([found.groups[at] for at in places])] = theme
+        families: dict[int, list[Group]] = {}
+        for (claim, _), group in zip(topics, groups, strict=True):
+            families.setdefault(int(np.bincount(theme_of_row[claim.core]).argmax()), []).append(group)
+        return _ranked(self._themes(list(families.values())))
+
+    def _themes(self, families: list[list[Group]]) -> list[Group]:
+        """A topic stands under its theme only if the theme's name is true of it. Otherwise it stands alone."""
+        cores = [np.unique(self._proposer.originals[_rows_of(family)]) for family in families if len(family) > 1]
+        loose = [group for family in families for group in family]
+        themes: list[Topic] = []
+        for claim in self._claims(cores, [], CHOICE["leeway"]):
+            [truth] = self._support.evidence([claim.name.text]).support
+            stems = self._corpus.stems_of(claim.name.text)
+            children = [
+                group
+                for group in loose
+                if self._corpus.stems_of(group.labels[0].text) == stems
+                or truth[group.rows].mean()
+                >= CHOICE["within_theme"] * (1 if np.isin(group.rows, claim.core).mean() > 0.5 else 2)
+            ]
+            if len(children) > 1:
+                loose = [group for group in loose if group not in children]
+                rows = _rows_of(children)
+                named_otherwise = [one for one in children if self._corpus.stems_of(one.labels[0].text) != stems]
+                themes.append(
+                    (claim, Group(rows, (), truth[rows], float(truth[rows].mean()), _ranked(named_otherwise)))
+                )
+        return self._labeled(themes) + loose
+
+    def _by_vectors(self, cores: list[Ints]) -> list[Group]:
+        """They are left for the labeler to name."""
+        groups = self._as_groups(members.by_vectors(cores, self._support)) if cores else []
+        return sorted(groups, key=lambda group: -len(group.rows))
+
+    def _as_groups(self, strengths: Floats) -> list[Group]:
+        """A copy goes where its original does."""
+        originals = self._proposer.originals
+        if len(self._proposer.counted) < len(originals):
+            strengths = strengths[:, originals] * self._support.is_counted[originals]
+        return [Group(rows := own.nonzero()[0], strengths=own[rows]) for own in strengths]
+
+    def _labeled(self, topics: Sequence[Topic]) -> list[Group]:
+        names, ranked = [claim.name for claim, _ in topics], [claim.proposals for claim, _ in topics]
+        return with_labels(self._corpus, [group for _, group in topics], names, ranked, self._request)
+
+
+def _rows_of(groups: Sequence[Group]) -> Ints:
+    return np.unique(np.concatenate([group.rows for group in groups]))
+
+
+def _ranked(groups: Sequence[Group]) -> list[Group]:
+    """A large topic is of no use unless its name can be trusted, so confidence weighs more than size."""
+    return sorted(groups, key=lambda group: -len(group.rows) * (group.score or 0) ** CHOICE["trust_in_ranking"])
