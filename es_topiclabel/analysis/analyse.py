@@ -14,7 +14,7 @@ from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, re
 from es_topiclabel.analysis.markup import plain_text
 from es_topiclabel.analysis.pairs import Pairs, find_pairs
 from es_topiclabel.analysis.reader import Reader
-from es_topiclabel.analysis.splitting import lacks_segmenter
+from es_topiclabel.analysis.segmenters import lacks_extra
 from es_topiclabel.analysis.tokens import tokenise
 from es_topiclabel.arrays import Floats
 from es_topiclabel.errors import Warn
@@ -37,9 +37,9 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
     asked = require_language(options.language) if options.language else None
     languages = _languages(documents.records, texts, asked, options.language_field, warn)
     codes = [code for code, _ in Counter(languages).most_common()] or [asked or DEFAULT_LANGUAGE]
-    for code in filter(lacks_segmenter, codes):
+    for code in filter(lacks_extra, codes):
         advice = f"For words, install es-topiclabel[{code}]."
-        warn(f"Text in {code!r} was split into single characters. {advice}", "missing_extra")
+        warn(f"Text in {code!r} was split without a dictionary. {advice}", "missing_extra")
 
     bans = Bans(options.banned_labels, ignored)
     dictionaries = {code: Dictionary(code, options, bans.phrases) for code in codes}

@@ -16,10 +16,13 @@ LONGEST_MESSAGE = 7
 ALIKE = 0.08
 ALIKE_LIFT = 3
 """Carriers are alike if their mean cosine similarity is `ALIKE`, and this many times that of the whole list."""
+ECHO_SHARE = 0.8
 LIST_ITEM_WORDS = 3
 """A field whose segments are shorter than this on average is a list of tags."""
 SITE_SHARE = 0.6
-SOURCE_SHARE = 0.3
+"""A site's name ends a field in this share of the documents."""
+SOURCE_SHARE = 0.15
+"""The name that is cited most is the publisher's if this share of its occurrences are citations or boilerplate."""
 FEWEST_OTHER_WORDS = 3
 """A document keeps its repeated text if it would have fewer words than this without it."""
 
@@ -79,7 +82,7 @@ class _Segments:
         is_message &= self.lengths <= LONGEST_MESSAGE
         suspects = is_repeated & ~is_message & (self._confinement(is_repeated) >= needed)
         if suspects.any():
-            suspects[suspects] = ~self._have_alike_carriers(suspects, passages)
+            suspects[suspects] = ~self._are_topical(suspects, passages)
         found: Mask = suspects | (is_heading & is_form & ~is_message)
         if found.any():
             # A footer varies: "Follow us in Leeds on Facebook". Its words give the variants away.
@@ -97,10 +100,25 @@ class _Segments:
         confinement: Floats = np.add.reduceat(shares.take(self._terms), self._firsts) / self.lengths
         return confinement
 
-    def _have_alike_carriers(self, suspects: Mask, passages: Ints) -> Mask:
-        """For each suspect, whether the documents that have it are similar in their other words."""
-        is_other = (~suspects & self._is_original).repeat(self.lengths)
-        rows, terms, _ = count_pairs(self._rows.repeat(self.lengths)[is_other], self._terms[is_other])
+    def _are_topical(self, suspects: Mask, passages: Ints) -> Mask:
+        """For each suspect, whether the rest of its carriers' text is about the same thing."""
+        is_suspect, rows = suspects.repeat(self.lengths), self._rows.repeat(self.lengths)
+        is_other = ~is_suspect & self._is_original.repeat(self.lengths)
+        other_rows, other_terms, _ = count_pairs(rows[is_other], self._terms[is_other])
+        if not len(other_rows):
+            return suspects[suspects]
+
+        # Nearly every carrier has one of the passage's words elsewhere too, as in its title.
+        elsewhere, own = other_rows << 32 | other_terms, rows[is_suspect] << 32 | self._terms[is_suspect]
+        is_echoed = elsewhere.take(elsewhere.searchsorted(own), mode="clip") == own
+        owners = passages.repeat(self.lengths)[is_suspect]
+        echoed, _, echoes = count_pairs(owners[is_echoed], self._terms[is_suspect][is_echoed])
+        is_topical = self._have_alike_carriers(passages[suspects], self._rows[suspects], other_rows, other_terms)
+        is_topical[echoed[echoes >= ECHO_SHARE * np.bincount(passages).take(echoed)]] = True
+        return is_topical.take(passages[suspects])
+
+    def _have_alike_carriers(self, passages: Ints, carriers: Ints, rows: Ints, terms: Ints) -> Mask:
+        """For each passage, whether its carriers are similar by the given pairs of rows and terms."""
         idf = np.log(1 + self._row_count / np.bincount(terms).take(terms))
         weights = idf / np.sqrt(np.bincount(rows, idf * idf)).take(rows)
         bounds = rows.searchsorted(np.arange(self._row_count + 1))
@@ -109,16 +127,14 @@ class _Segments:
         def mean_similarity(squared_lengths: Floats, counts: Floats) -> Floats:
             return (squared_lengths - counts) / np.maximum(counts * (counts - 1), 1)
 
-        groups, carriers, _ = count_pairs(passages[suspects], self._rows[suspects])
+        passages, carriers, _ = count_pairs(passages, carriers)
         sizes = np.diff(bounds).take(carriers)
         entries = ranges(bounds.take(carriers), sizes)
-        if not len(entries):
-            return np.zeros(np.count_nonzero(suspects), dtype=bool)
-        owners, _, sums = count_pairs(groups.repeat(sizes), terms.take(entries), weights.take(entries))
-        squared_lengths = np.bincount(owners, sums * sums, len(passages))
-        among_carriers = mean_similarity(squared_lengths, np.bincount(groups, sizes > 0, len(passages)))
+        owners, _, sums = count_pairs(passages.repeat(sizes), terms.take(entries), weights.take(entries))
+        counts = np.bincount(passages, sizes > 0)
+        among_carriers = mean_similarity(np.bincount(owners, sums * sums, len(counts)), counts)
         among_all = mean_similarity(np.square(np.bincount(terms, weights)).sum(), np.diff(bounds).astype(bool).sum())
-        return among_carriers.take(passages[suspects]) >= np.maximum(ALIKE, ALIKE_LIFT * among_all)
+        return among_carriers >= np.maximum(ALIKE, ALIKE_LIFT * among_all)
 
 
 def _site_names(tokens: Tokens, row_count: int) -> Mask:
@@ -146,13 +162,11 @@ def _sources(tokens: Tokens, is_boilerplate: Mask) -> Mask:
     places = places[has(tokens.traits.take(places), CONTENT | CAPITAL)]
     if len(places) < FEWEST_CARRIERS:
         return is_boilerplate
-    frequency = np.bincount(tokens.term)
-    cited = np.bincount(tokens.term.take(places), minlength=len(frequency))
-    is_source = (cited >= FEWEST_CARRIERS) & (
-        cited + np.bincount(tokens.term, is_boilerplate) >= SOURCE_SHARE * frequency
-    )
-    sources: Mask = is_source.take(tokens.term)
-    return sources
+    cited = np.bincount(tokens.term.take(places))
+    is_name: Mask = tokens.term == cited.argmax()
+    in_frames = cited.max() + np.count_nonzero(is_name & is_boilerplate)
+    is_source = cited.max() >= FEWEST_CARRIERS and in_frames >= SOURCE_SHARE * np.count_nonzero(is_name)
+    return is_name & is_source
 
 
 def _scrambled(terms: Ints) -> Ints:

@@ -1,43 +1,94 @@
 """The language of each document."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-
-import pycld2
+from functools import cache
+from typing import Any
 
 from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, language
+from es_topiclabel.analysis.segmenters import HANGUL, THAI
 
-SAMPLE_CHARACTERS = 400
+SAMPLE_CHARACTERS = 200
+SAMPLE_DOCUMENTS = 50
+"""The model reads this many documents to learn the list's languages. Stop words then tell which the others have."""
 MINORITY_SHARE = 0.04
 """Short texts are misjudged now and then, so a detected language must be this common in the list to be believed."""
+
+_SCRIPTS = {"ja": "\u3041-\u30fa", "ko": HANGUL, "th": THAI, "zh": "\u3400-\u9fff"}
+_OWN_SCRIPT = re.compile(f"[{''.join(_SCRIPTS.values())}]")
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
+_FOREIGN_WORDS = frozenset(
+    """
+    af att av auf bir che da das de dei del della dem der des di du dan een ein eine el en es est et ett för het ich
+    icin ikke il ile im ist je ja la las le les los mi mit na nao nicht niet nie non och og para pas por que se si sur
+    um uma un una und une untuk ve voor von yang zu
+    """.split()  # noqa: SIM905
+)
 
 
 def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list[str]:
     """Keep the declared languages and detect the others."""
-    found = [code or _detect(text[:SAMPLE_CHARACTERS]) for text, code in zip(texts, declared, strict=True)]
-    counts = Counter(filter(None, found))
+    samples = [text[:SAMPLE_CHARACTERS].lower() for text in texts]
+    found = [code or _evident_language(sample) for sample, code in zip(samples, declared, strict=True)]
+    counts: Counter[str] = Counter(filter(None, found))
+    if counts["ja"] > counts["zh"]:
+        # A short Japanese text may have no kana.
+        found = [given or ("ja" if code == "zh" else code) for code, given in zip(found, declared, strict=True)]
+        counts = Counter(filter(None, found))
+
     enough = max(2, MINORITY_SHARE * len(texts))
+    doubtful = [row for row, code in enumerate(found) if not code and _may_be_foreign(samples[row])]
+    if len(doubtful) >= min(enough, len(texts)) and doubtful:
+        step = -(-len(doubtful) // SAMPLE_DOCUMENTS)
+        detected = {row: _detect(samples[row]) for row in doubtful[::step]}
+        votes = Counter(filter(None, detected.values()))
+        counts.update({code: count * step for code, count in votes.items() if count > 1})
+        found = [code or detected.get(row) for row, code in enumerate(found)]
+
     believed = [code for code, count in counts.most_common() if count >= enough or code in declared]
     if not believed:
-        believed = [_detect(" ".join(text[:SAMPLE_CHARACTERS] for text in texts[:100])) or DEFAULT_LANGUAGE]
-    return [code if code in believed else _likeliest(text, believed) for text, code in zip(texts, found, strict=True)]
+        whole = " ".join(samples[:100])
+        is_foreign = 2 * len(doubtful) > len(texts)
+        believed = [(_detect(whole) if is_foreign else _evident_language(whole)) or DEFAULT_LANGUAGE]
+    return [code if code in believed else _likeliest(text, believed) for text, code in zip(samples, found, strict=True)]
 
 
-def _detect(text: str) -> str | None:
-    printable = text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
-    is_reliable, _, guesses = pycld2.detect(printable, isPlainText=True)
-    code = find_language(guesses[0][1]) if is_reliable else None
+def _evident_language(sample: str) -> str | None:
+    """By its script, or English by its stop words. Most lists need no more, and the model takes a second to load."""
+    if not sample.isascii() and 10 * len(_OWN_SCRIPT.findall(sample)) > len(sample):
+        return next(code for code, letters in _SCRIPTS.items() if re.search(f"[{letters}]", sample))
+    words = set(sample.split())
+    english = len(language(DEFAULT_LANGUAGE).stop_words & words)
+    foreign = len(_FOREIGN_WORDS & words) + (0 if sample.isascii() else len(_FOREIGN_LETTER.findall(sample)) / 2)
+    return DEFAULT_LANGUAGE if english > 1 + 2 * foreign or (english and not foreign) else None
+
+
+def _may_be_foreign(sample: str) -> bool:
+    return bool(_FOREIGN_LETTER.search(sample)) or not _FOREIGN_WORDS.isdisjoint(sample.split())
+
+
+def _detect(sample: str) -> str | None:
+    code = find_language(_model().classify(sample)[0])
     if code is None or code == DEFAULT_LANGUAGE:
         return code
     # A borrowed word or two ("espresso", "crème brûlée") does not make a text foreign.
-    own, english = _stop_words_in(text, code), _stop_words_in(text, DEFAULT_LANGUAGE)
-    return None if english > own or (not own and text.isascii()) else code
+    own, english = _stop_words_in(sample, code), _stop_words_in(sample, DEFAULT_LANGUAGE)
+    return None if english > own or (not own and sample.isascii()) else code
 
 
-def _stop_words_in(text: str, code: str) -> int:
-    return len(language(code).stop_words.intersection(text[:SAMPLE_CHARACTERS].lower().split()))
+@cache
+def _model() -> Any:
+    """Our own copy, as a user's program may have restricted the library's shared one to some languages."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
-def _likeliest(text: str, codes: list[str]) -> str:
+def _stop_words_in(sample: str, code: str) -> int:
+    return len(language(code).stop_words.intersection(sample.split()))
+
+
+def _likeliest(sample: str, codes: list[str]) -> str:
     """Among the list's languages, the one whose stop words the text uses most; the commonest on a tie."""
-    return max(codes, key=lambda code: _stop_words_in(text, code))
+    return codes[0] if len(codes) == 1 else max(codes, key=lambda code: _stop_words_in(sample, code))

@@ -1,7 +1,11 @@
 """A language's words, as one request's stop words, bans and synonyms change them."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import filterfalse
 
+from es_topiclabel.analysis.languages import language
 from es_topiclabel.analysis.splitting import GAP, split, split_fields
 from es_topiclabel.analysis.traits import CONTENT, NOMINAL, PLAIN_NOUN, PUNCTUATION
 from es_topiclabel.analysis.words import Entry, lexicon
@@ -9,13 +13,20 @@ from es_topiclabel.options import Options
 
 Stems = tuple[str, ...]
 
+_ACCENTS_MAKE_LETTERS = frozenset({"az", "da", "de", "et", "fi", "is", "nb", "sv", "vi", "ja", "ko", "th", "zh"})
+"""In these languages, a word without its accents is as a rule another word."""
+_ACCENT = re.compile("[\u0300-\u036f]")
+_SHORT_WORD = 3
+
 
 class Dictionary:
     """Reads text of one language, documents and labels alike."""
 
-    def __init__(self, language: str, options: Options, banned: Iterable[str]) -> None:
-        self.language = language
-        self._look_up = lexicon(language).look_up
+    def __init__(self, code: str, options: Options, banned: Iterable[str]) -> None:
+        self.language, self._known = code, language(code)
+        self._learns_accents = options.topics is None and code not in _ACCENTS_MAKE_LETTERS
+        self._look_up = lexicon(code).look_up
+        self._accented: dict[str, str] = {}
         self._synonyms = self._read_synonyms(options.synonyms)
         self._stop_stems = {stem for word in options.stop_words for stem in self._plain_stems(word)}
         self._banned = {self._plain_stems(label) for label in banned} - {()}
@@ -31,11 +42,27 @@ class Dictionary:
         tokens = split_fields(texts, self.language)
         return self._rewrite(list(tokens)) if self._phrases else tokens
 
+    def learn_accents(self, words: Collection[str]) -> None:
+        """From now on, read "camara" as "cámara" if `words` have the latter."""
+        if self._learns_accents:
+            accented = [self._known.lower(word) for word in filterfalse(str.isascii, words) if len(word) > _SHORT_WORD]
+            stop_words = self._known.stop_words
+            pairs = zip(map(_without_accents, accented), accented, strict=True)
+            self._accented = {
+                bare: word for bare, word in sorted(pairs) if bare != word and stop_words.isdisjoint((bare, word))
+            }
+
     def look_up(self, words: Collection[str]) -> list[Entry]:
+        if self._accented:
+            words = list(map(self._with_accents, words))
         if self._is_plain:
             return self._look_up(words)
         plain = self._look_up([GAP if " " in word else word for word in words])
         return [self._changed(word, *entry) for word, entry in zip(words, plain, strict=True)]
+
+    def _with_accents(self, word: str) -> str:
+        accented = self._accented.get(word.lower())
+        return word if accented is None else accented if word.islower() else accented.capitalize()
 
     def _changed(self, word: str, stem: str, traits: int) -> Entry:
         if " " in word:
@@ -83,3 +110,7 @@ class Dictionary:
         for subset in sets.subsets():
             terms.update(dict.fromkeys(subset, "_".join(min(subset)).replace(" ", "")))
         return terms
+
+
+def _without_accents(word: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFD", word)).replace("ı", "i")

@@ -1,4 +1,4 @@
-"""What frames a message and is known by its form: log prefixes, quoted mail, greetings, signatures and @mentions."""
+"""What frames a message and is known by its form: log prefixes, quotes, signatures, @mentions and calls to follow."""
 
 import re
 
@@ -21,6 +21,14 @@ _LOG_PREFIX = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _MENTION = re.compile(r"(?:\bRT )?(?<![\w.+-])@\w{2,30}\b(?![(/]|\.\w| annotation| decorator):?")
+_NETWORK = "(?:Facebook|Twitter|Instagram|TikTok|YouTube|LinkedIn)"
+_INVITES = re.compile(f" (?:on {_NETWORK}|on X, |newsletter)")
+_INVITATION = re.compile(
+    rf"""(?: (?:Follow|Find|Like|Join) \ [^.!?\n]{{1,60}} \ on\ (?:X,\ )? {_NETWORK}
+           | (?:Subscribe|Sign\ up) \ [^.!?\n]{{0,20}} (?:our|the) \ [^.!?\n]{{0,40}} newsletter
+         ) [^.!?\n]{{0,80}}""",
+    re.VERBOSE,
+)
 
 _ATTRIBUTION = r"^.{0,200}\b(?:wrote|writes|a écrit ?|escribió|ha scritto|escreveu|schr(?:ieb|eef).{0,99}):[ \t]*$"
 _QUOTED = re.compile(rf"{_ATTRIBUTION}\s*(?:^>.*\n?)+|(?:^>(?!>> ).*\n?)+", re.MULTILINE)
@@ -49,6 +57,8 @@ def without_frame(text: str) -> str:
         message = _LOG_PREFIX.sub("\n", message)
     if "\n" in message:
         message = _without_mail_frame(message)
+    if _INVITES.search(message):
+        message = _INVITATION.sub(BREAK, message)
     if "@" in message:
         message = _MENTION.sub(BREAK, message)
     return message if message is text or message.strip() else text

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from es_topiclabel.analysis.frames import BREAK
-from es_topiclabel.analysis.splitting import UNSPACED
+from es_topiclabel.analysis.segmenters import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 

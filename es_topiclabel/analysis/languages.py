@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import pycld2
 import Stemmer
 
+from es_topiclabel.analysis.segmenters import simplifier
 from es_topiclabel.analysis.traits import (
     BASE_VERB,
     BEFORE_VERB,
@@ -30,7 +30,7 @@ from es_topiclabel.analysis.traits import (
 from es_topiclabel.errors import OptionError, unknown
 
 DEFAULT_LANGUAGE = "en"
-_ALIASES = {"no": "nb", "nn": "nb", "iw": "he", "hebrew": "he", "norwegian": "nb", "brazilian": "pt"}
+_ALIASES = {"no": "nb", "nn": "nb", "iw": "he", "brazilian": "pt"}
 _WORD_CLASS_FOLDER = Path(__file__).parent / "word_classes"
 _WORD_CLASSES = {
     # The traits that each class gives its words, and those that it takes from them.
@@ -57,12 +57,17 @@ class WordClass:
     words: frozenset[str]
     endings: tuple[str, ...]
     exceptions: frozenset[str]
+    excepted_endings: tuple[str, ...]
     gives: int
     takes: int
 
     def __contains__(self, word: str) -> bool:
         by_ending = len(word) >= _SHORTEST_WITH_ENDING and word.endswith(self.endings)
-        return (by_ending or word in self.words) and word not in self.exceptions
+        return (
+            (by_ending or word in self.words)
+            and word not in self.exceptions
+            and not word.endswith(self.excepted_endings)
+        )
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,8 @@ class Language:
     capitalises_nouns: bool
 
     def lower(self, word: str) -> str:
+        if self.code == "zh":
+            return simplifier()(word.lower())
         if self.code in ("tr", "az"):
             word = word.replace("I", "ı")
         return word.replace("İ", "i").replace("’", "'").lower()
@@ -96,17 +103,13 @@ def language(code: str) -> Language:
     def listed(*keys: str) -> frozenset[str]:
         return frozenset(word for key in keys for word in own.get(key, "").split())
 
-    word_classes = [
-        WordClass(
-            listed(key),
-            tuple(listed(f"{key}_endings")),
-            listed(f"{key}_exceptions", *["nouns"] * bool(takes or gives & DEPENDENT)),
-            gives,
-            takes,
-        )
-        for key, (gives, takes) in _WORD_CLASSES.items()
-    ]
-    function_words = listed("stop_words", "negations", "before_verbs", "determiners", "prepositions")
+    def word_class(key: str, gives: int, takes: int) -> WordClass:
+        exceptions = "nouns" if takes or gives & DEPENDENT else ""
+        endings, excepted_endings = tuple(listed(f"{key}_endings")), tuple(listed(f"{exceptions}_endings"))
+        return WordClass(listed(key), endings, listed(exceptions), excepted_endings, gives, takes)
+
+    word_classes = [word_class(key, *effect) for key, effect in _WORD_CLASSES.items()]
+    function_words = listed("stop_words", "connectors", "negations", "before_verbs", "determiners", "prepositions")
     spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
     # Splitting marks an elision ("l'") with a letter, so that it stays in the word.
     elisions = {word[:-1] + "ʼ" for word in spacy_stop_words if word.endswith("'")}
@@ -117,7 +120,7 @@ def language(code: str) -> Language:
         acronyms=listed("acronyms"),
         connectors=listed("connectors") or None,
         numbered=listed("numbered"),
-        word_classes=tuple(word_class for word_class in word_classes if word_class.words or word_class.endings),
+        word_classes=tuple(kind for kind in word_classes if kind.words or kind.endings),
         capitalises_nouns=own.get("capitalises_nouns", False),
     )
 
@@ -126,8 +129,8 @@ def language(code: str) -> Language:
 def language_codes() -> dict[str, str]:
     """Every accepted code and English name, in lower case, with its code."""
     codes = {path.parent.name for path in _spacy_languages().glob("*/stop_words.py")}
-    names = {name.lower(): code for name, code in pycld2.LANGUAGES if code in codes}
-    return names | {code: code for code in codes} | _ALIASES
+    names = tomllib.loads(Path(__file__).with_name("language_names.toml").read_text(encoding="utf-8"))
+    return {name: code for name, code in names.items() if code in codes} | {code: code for code in codes} | _ALIASES
 
 
 def find_language(name: str) -> str | None:

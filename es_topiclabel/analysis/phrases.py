@@ -28,6 +28,8 @@ from es_topiclabel.lazy import lazy
 LONGEST_PHRASE = LONGEST_RUN - 1
 """The runs of one word more show which phrases are cut off."""
 FRAGMENT_COMPLETENESS = 0.25
+NOMINAL_SHARE = 0.4
+"""Less than half, as a noun shares its term with verbs and adjectives: "developer" with "developed"."""
 _PREFERRED = 1000.0
 _MODIFIER, _HEAD = OPENS | NOMINAL, OPENS | NOUN
 
@@ -85,9 +87,10 @@ class Phrases:
 
     @lazy
     def is_noun_phrase(self) -> Mask:
-        """Whether the cheap rule takes most occurrences for a noun phrase, and one of them can stand alone."""
+        """Whether the cheap rule takes a good share of its occurrences for a noun phrase, and one can stand alone."""
+        nominal_counts = np.bincount(self._ids, self._is_nominal, len(self))
         stands_alone = np.bincount(self._ids, self._is_nominal & self._is_independent, len(self)) > 0
-        return read_only(self._mostly(self._is_nominal) & stands_alone)
+        return read_only((nominal_counts >= NOMINAL_SHARE * self.frequency) & stands_alone)
 
     @lazy
     def is_report(self) -> Mask:

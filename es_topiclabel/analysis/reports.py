@@ -6,6 +6,7 @@ from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import (
     BASE_VERB,
     CONTENT,
+    DEPENDENT,
     DETERMINER,
     FILLER,
     NEGATION,
@@ -33,7 +34,7 @@ def are_reports(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
     has_subject = has(first, NOMINAL) & has(before_last, CONTENT | NOUN) & has(second, CONTENT)
     is_outcome = has_subject & has_any(last, PARTICIPLE | TROUBLE) & ~has(last, FILLER) & has_no_object
 
-    has_verb = has(first, CONTENT | BASE_VERB, without=NOUN | FILLER)
+    has_verb = has(first, CONTENT | BASE_VERB, without=FILLER) & ~has(first, NOMINAL, without=DEPENDENT)
     ends_in_object = has(last, CONTENT | NOUN, without=FILLER) & has_any(inner, CONTENT | DETERMINER).all(axis=0)
     is_request = has_verb & ends_in_object
 

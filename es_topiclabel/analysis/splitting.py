@@ -1,17 +1,14 @@
 """Text into words and punctuation, and words back into text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from importlib.util import find_spec
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from threading import Lock
+
+from es_topiclabel.analysis.segmenters import UNSPACED, with_spaces
 
 FIELD_END = "\x00"
 GAP = "|"
 _PORTION_END = "\x1e"
-SEGMENTERS = {"zh": "rjieba", "ja": "sudachipy"}
-"""Languages without spaces, with the package that the extra of the same name installs."""
 
 # `\w` leaves out the vowel signs of Indic, Arabic and Hebrew script.
 _SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c"
@@ -32,10 +29,10 @@ _PUNCTUATION = re.compile(
     ))""",
     re.VERBOSE,
 )
-UNSPACED = "\u3005\u3040-\u30ff\u3400-\u9fff"
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]{{1,2000}}")
 _ELISION = re.compile(r"\b((?:[cdjlmnst]|qu|un|(?:d[ae]|ne|su|a)ll)['’])(?=\w)", re.IGNORECASE)
 _FALSE_GAP = re.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])|(?<=\w['’]) ")
+_ARABIC_CLITICS = re.compile(r"\b(?:(?:[وف][بك]?|[بك])ال|[وف]?لل)(?=\w{3})")
+"""The conjunctions and prepositions that are written together with the article and its noun."""
 _CASE_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 
 
@@ -58,9 +55,9 @@ def _spaced(text: str, language: str) -> str:
         text = _ELISION.sub(lambda elided: elided[1][:-1] + "ʼ ", text)
     elif language == "tr":
         text = _CASE_SUFFIX.sub(",", text)
-    elif language in SEGMENTERS:
-        segment = _segmenter(language)
-        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(segment(run[0]))} ", text)
+    elif language == "ar":
+        text = _ARABIC_CLITICS.sub(", ال", text)
+    text = with_spaces(text, language)
     if not text.isascii():
         text = text.replace("，", ",").replace("、", ",").replace("،", ",").replace("：", ":")
     return _PUNCTUATION.sub(f" {GAP} ", text).replace(",", " , ").replace(":", " : ")
@@ -70,27 +67,3 @@ def join(words: Iterable[str]) -> str:
     """The inverse of `split` for the words of one phrase."""
     text = " ".join(words)
     return text if text.isascii() else _FALSE_GAP.sub("", text.replace("ʼ", "'"))
-
-
-def lacks_segmenter(language: str) -> bool:
-    return language in SEGMENTERS and find_spec(SEGMENTERS[language]) is None
-
-
-@cache
-def _segmenter(language: str) -> Callable[[str], Iterable[str]]:
-    if lacks_segmenter(language):
-        # Each character is then a word, and the phrase finder joins those that recur together.
-        return list
-    if language == "zh":
-        import rjieba
-
-        return lambda run: rjieba.cut(run)
-    from sudachipy import Dictionary
-
-    tokenizer, lock = Dictionary().tokenizer(), Lock()
-
-    def segment(run: str) -> list[str]:
-        with lock:
-            return [morpheme.surface() for morpheme in tokenizer.tokenize(run)]
-
-    return segment

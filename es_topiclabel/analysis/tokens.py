@@ -96,6 +96,7 @@ def tokenise(
         rows.append(np.array(own_rows, dtype=np.intp).take(rows_before))
         fields.append(fields_before - rows_before * field_count)
         words += distinct
+        dictionary.learn_accents(distinct)
         entries += dictionary.look_up(distinct)
 
     term_of_word, term_of_stem = _numbered(map(itemgetter(0), entries))

@@ -8,8 +8,10 @@ from operator import not_
 from typing import cast
 
 from es_topiclabel.analysis.languages import Language, language
+from es_topiclabel.analysis.segmenters import chinese_tag
 from es_topiclabel.analysis.splitting import GAP
 from es_topiclabel.analysis.traits import (
+    BASE_VERB,
     CAPITAL,
     CLOSES,
     COLON,
@@ -66,7 +68,7 @@ class Lexicon:
         stems = known.stem_all(_JOINERS.sub("", joined).split(" "))
         for word, lower, stem in zip(words, joined.split(" "), stems, strict=True):
             is_plain = word.isalpha() and len(stem) > 1 and lower not in self._listed
-            if is_plain and not lower.endswith(self._endings):
+            if is_plain and known.code != "zh" and not lower.endswith(self._endings):
                 yield stem, _traits_by_form(word, known)
             else:
                 yield _describe(word, lower, stem or lower, known)
@@ -87,7 +89,7 @@ def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
         return " ", _MARKS.get(word, PUNCTUATION)
     if len(word) == 1 and word.islower():
         return " " + lower, 0
-    traits = _traits_by_form(word, known)
+    traits = _traits_by_tag(lower) if known.code == "zh" and not word.isascii() else _traits_by_form(word, known)
     if lower.endswith(_SITE_ENDINGS):
         traits |= FILLER
     if lower.endswith("'s"):
@@ -104,6 +106,16 @@ def _traits_by_form(word: str, known: Language) -> int:
     if word.endswith(("en", "em")):
         return PLAIN_NOUN & ~NOUN | DEPENDENT
     return PLAIN_NOUN & ~(NOUN if word.endswith(("e", "er", "es")) else NOUN | NOMINAL)
+
+
+def _traits_by_tag(word: str) -> int:
+    """Chinese, by jieba's tags. A verb of two characters serves as a noun too, as 安装 does."""
+    tag = chinese_tag(word)
+    if tag.startswith(("n", "j", "l", "s", "x")) or (tag.startswith("v") and len(word) > 1):
+        return PLAIN_NOUN
+    if tag.startswith(("a", "b")):
+        return PLAIN_NOUN & ~NOUN
+    return PLAIN_NOUN & ~(NOMINAL | NOUN) | (BASE_VERB if tag.startswith("v") else FILLER)
 
 
 def _with_classes(traits: int, lower: str, known: Language) -> int:
