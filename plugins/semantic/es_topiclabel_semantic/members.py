@@ -60,7 +60,8 @@ def _closeness(in_core: Floats, support: Support) -> Floats:
 
 
 def _log_odds(chances: Floats) -> Floats:
-    return np.log((chances + 1e-6) / (1 - chances + 1e-6))
+    log_odds: Floats = np.log((chances + 1e-6) / (1 - chances + 1e-6))
+    return log_odds
 
 
 def _chance(log_odds: Floats) -> Floats:

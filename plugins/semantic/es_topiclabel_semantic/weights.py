@@ -16,4 +16,5 @@ Signals = Mapping[str, Any]
 
 
 def weighted_sum(table: str, signals: Signals) -> Floats:
-    return np.array([WEIGHTS[table][name] for name in signals]) @ np.array(list(signals.values()), dtype=float)
+    total: Floats = np.array([WEIGHTS[table][name] for name in signals]) @ np.array(list(signals.values()), dtype=float)
+    return total
