@@ -109,8 +109,8 @@ def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None
     from es_topiclabel.server.workbench.pages import report_page
 
     hits = [{"_id": hit.id, "_source": text} for hit, text in zip(as_records(answer.hits), texts, strict=True)]
-    shown = {"result": answer.result, "hits": hits, "total": answer.total, "row_numbers": answer.row_numbers}
-    atomic.write_text(path, report_page(answer.title, shown))
+    about = {"total": answer.total, "row_numbers": answer.row_numbers, "is_sample": answer.is_sample}
+    atomic.write_text(path, report_page(answer.title, {"result": answer.result, "hits": hits, **about}))
 
 
 def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:
