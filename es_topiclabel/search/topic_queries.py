@@ -8,15 +8,14 @@ from typing import NamedTuple
 from es_topiclabel.json_types import Json
 from es_topiclabel.sources.filters import ids_filter
 from es_topiclabel.sources.records import HIT_SECTIONS
-from es_topiclabel.topic_set import OTHER_KEY, Category, Hits, Topic, TopicSet
+from es_topiclabel.topic_set import OTHER_KEY, Category, Hits, TopicSet
+from es_topiclabel.topics.word_rule import ENOUGH, RIVAL_PENALTY, query_words, rival_forms
 
-ENOUGH = 0.4
-"""The sum of word weights that puts a document into a topic."""
 SCALE = 1_000
 """Weights are sent as whole numbers, far above the score of 1 that the engines give where no function applies."""
 CLAUSE_BUDGET = 500
 """OpenSearch allows 1,024 clauses in a query, Elasticsearch at least as many. The rest is left to the user's query."""
-WORDS_IN_ALL, FEWEST_WORDS, MOST_WORDS = 6_000, 10, 60
+MOST_RIVALS = 60
 
 # Standard analysers make a token of each character in scripts without spaces.
 _TOKEN = re.compile(
@@ -36,7 +35,7 @@ class TopicQueries:
     def __init__(self, topic_set: TopicSet, paths: Iterable[str] = ()) -> None:
         """`paths` are the fields to search, if they are not the set's own."""
         self._set, self._parts = topic_set, topic_set.parts()
-        self._word_count = min(max(WORDS_IN_ALL // max(len(topic_set.entries), 1), FEWEST_WORDS), MOST_WORDS)
+        self._words = [query_words(topic, len(topic_set.entries)) for topic in topic_set.entries]
         own = topic_set.fields
         self.paths = [one for path in paths for one in _named_by(path, own) or [path]] or list(own)
         self._clauses: dict[int, Clause] = {}
@@ -70,40 +69,64 @@ class TopicQueries:
         parts = sorted({part for key in keys for part in self._parts[key]})
         for part in parts:
             if part not in self._clauses:
-                self._clauses[part] = self._entry(self._set.entries[part])
+                self._clauses[part] = self._entry(part)
         return _either([self._clauses[part] for part in parts])
 
     def _none_of(self, keys: Iterable[str]) -> Clause:
         query, cost = self._any_of(keys)
         return Clause({"bool": {"must_not": query}}, cost + 1)
 
-    def _entry(self, topic: Topic) -> Clause:
+    def _entry(self, at: int) -> Clause:
         """Its own hits, the documents of its category, and those that have enough of its words."""
+        topic = self._set.entries[at]
         ways = _hits(topic.hits)
         unless = _hits(topic.not_hits)
         if topic.category:
             ways.append(Clause(in_category(topic.category), 2 * len(topic.category.all) or 2))
             unless.append(Clause({"exists": {"field": indexed_name(topic.category.field)}}, 1))
-        if words := self._enough_words(topic):
+        if words := self._enough_words(at):
             if unless:
                 query, cost = _either(unless)
                 words = Clause({"bool": {"filter": words.query, "must_not": query}}, words.cost + cost)
             ways.append(words)
         return _either(ways)
 
-    def _enough_words(self, topic: Topic) -> Clause | None:
-        # The words that a person added decide, wherever they stand.
-        words = [word for at, word in enumerate(topic.weighted_forms()) if at < self._word_count or word[1] == 1]
+    def _enough_words(self, at: int) -> Clause | None:
+        words, needed = self._words[at], self._set.entries[at].min_weight
         if not words or not self.paths:
             return None
-        functions = [{"filter": self._any_form(forms), "weight": round(SCALE * weight)} for forms, weight in words]
-        scored = {"functions": functions, "score_mode": "sum", "boost_mode": "replace", "min_score": SCALE * ENOUGH}
+        weighed = [(self._any_form(forms), weight) for forms, weight in words]
+        if needed is None:
+            # A weight cannot be negative, so the lack of a rival's word is rewarded.
+            rewards = [({"bool": {"must_not": rivals}}, RIVAL_PENALTY) for rivals in self._rivals(at)]
+            weighed, needed = weighed + rewards, ENOUGH + RIVAL_PENALTY * len(rewards)
+        # A word that decides is enough alone.
+        functions = [
+            {"filter": query, "weight": round(SCALE * (weight if weight < 1 else needed))} for query, weight in weighed
+        ]
+        scored = {
+            "functions": functions,
+            "score_mode": "sum",
+            "boost_mode": "replace",
+            "min_score": max(round(SCALE * needed), 2),
+        }
         # Only documents that have one of the words need to be weighed.
         text = " ".join(form for forms, _ in words for form in forms)
         if (cost := len(_TOKEN.findall(text)) * len(self.paths)) > CLAUSE_BUDGET:
             return Clause({"function_score": scored}, 1)
         candidates = {"constant_score": {"filter": self.having(text, self.paths)}}
         return Clause({"function_score": {"query": candidates, **scored}}, cost)
+
+    def _rivals(self, at: int) -> list[Json]:
+        """For each level of weight, a query for the words of the other top-level topics."""
+        if len(self._words) > MOST_RIVALS:
+            return []
+        family = next(self._parts[top.key] for top in self._set.children() if at in self._parts[top.key])
+        others = [word for other, words in enumerate(self._words) if other not in family for word in words]
+        levels = [list(filter(_TOKEN.fullmatch, forms)) for forms in rival_forms(self._words[at], others)]
+        return [
+            self.having(" ".join(forms[: CLAUSE_BUDGET // len(self.paths)]), self.paths) for forms in levels if forms
+        ]
 
     def _any_form(self, forms: Sequence[str]) -> Json:
         single = [form for form in forms if _TOKEN.fullmatch(form)]

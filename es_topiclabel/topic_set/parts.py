@@ -136,6 +136,8 @@ class Topic(Part):
     examples: tuple[Text, ...] = Field((), max_length=20)
     words: Words = Field(default_factory=dict)
     """Words and phrases, each with its forms (`kayak, kayaks`), and how surely it shows the topic. At 1 it decides."""
+    min_weight: float | None = Field(None, gt=0, le=1_000)
+    """The sum of word weights from which the engine counts a document in. Default: a rule for small sets."""
     category: Category | None = None
     min_similarity: float = Field(0.3, ge=-2, le=2)
     """How similar a document must be to belong."""

@@ -122,7 +122,13 @@ class TopicSet(Part):
         merged = {self[other].key for other in others} - {self[key].key}
         parts = [topic.key for topic in self.entries if {topic.key, topic.merged_into} & merged]
         changes: dict[str, Json] = {part: {"merged_into": key, "parent": None} for part in parts}
-        return self.annotated(changes | {key: {"confidence": None, "count": None}})
+        # A topic that swallows one of its ancestors takes that one's place.
+        by_key, place = {topic.key: topic for topic in self.entries}, self[key].parent
+        above = shown_parent(self[key], by_key)
+        while above:
+            place = by_key[above].parent if above in merged else place
+            above = shown_parent(by_key[above], by_key)
+        return self.annotated(changes | {key: {"parent": place, "confidence": None, "count": None}})
 
     def delete(self, *keys: str) -> Self:
         """Without these topics and their sub-topics. Their documents go to another topic, if one fits."""

@@ -1,6 +1,8 @@
 """Puts each document into the topics of a set, whatever other documents come with it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +12,8 @@ from es_topiclabel.contract.request import Request
 from es_topiclabel.sources.records import Record
 from es_topiclabel.topic_set import Topic, TopicSet
 from es_topiclabel.topic_set.parts import unpacked
-from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity, word_matches
+from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity
+from es_topiclabel.topics.word_index import WordIndex
 
 ROWS_AT_ONCE = 1_000
 SAME_MODEL = 0.9
@@ -27,7 +30,8 @@ def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, reque
     assignment = _Assignment(topic_set, records, assign_all=request.options.assign_all)
     if not topic_set.entries or not len(corpus):
         return assignment.members
-    has, weights = word_matches(corpus, topic_set.entries, request.options)
+    words = _word_index(_ByIdentity(topic_set), corpus.language, request.options.synonyms)
+    has, weights = words.matches(corpus), words.weights
     deciding = (weights >= 1).astype(float)
     points, centres = _points_and_centres(corpus, topic_set, request) or (None, None)
     for start in range(0, len(corpus), ROWS_AT_ONCE):
@@ -61,6 +65,23 @@ class _Assignment:
             self.members[topic.key].update(zip(rows[is_member].tolist(), strengths[is_member].tolist(), strict=True))
             if topic.key in self._tree and is_member.any():
                 self.add(rows[is_member], similarities[:, is_member], topic.key)
+
+
+@dataclass(frozen=True, eq=False)
+class _ByIdentity:
+    topic_set: TopicSet
+
+    def __hash__(self) -> int:
+        return id(self.topic_set)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.topic_set is self.topic_set
+
+
+@lru_cache(maxsize=2)
+def _word_index(given: _ByIdentity, language: str, synonyms: tuple[str, ...]) -> WordIndex:
+    """It is kept from batch to batch, as a large set has more words than a batch."""
+    return WordIndex([topic.weighted_forms() for topic in given.topic_set.entries], language, synonyms)
 
 
 def _points_and_centres(corpus: Corpus, topic_set: TopicSet, request: Request) -> tuple[Floats, Floats] | None:

@@ -1,14 +1,14 @@
 """Makes a topic set of the clusters that were found in a corpus."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from es_topiclabel import limits
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats
+from es_topiclabel.arrays import Floats, Mask
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.contract.request import Request
 from es_topiclabel.json_types import Json
@@ -18,14 +18,14 @@ from es_topiclabel.sources.records import Record
 from es_topiclabel.topic_set import Topic, TopicSet, Vectors
 from es_topiclabel.topic_set.parts import LONGEST_ORIGIN, packed, unpacked
 from es_topiclabel.topic_set.whole import FORMAT, VERSION
-from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity, word_matches
-from es_topiclabel.topics.words import telling_words
+from es_topiclabel.topics.similarity import ORIGIN_SHARE, PROBE, own_vectors, seen_from, similarity
+from es_topiclabel.topics.word_index import WordIndex
+from es_topiclabel.topics.word_rule import Word, break_even, query_words
+from es_topiclabel.topics.words import LONG_LIST, telling_words
 
-ORIGIN_SHARE = 0.8
-"""How much of the mean is taken from each vector. With all of it, a set's only topic would have no centre."""
 FITTING_SHARE = 0.45
 """Of the median member's similarity, what a document needs to belong."""
-LOWEST_BAR, HIGHEST_BAR = 0.15, 0.35
+LOWEST_BAR, HIGHEST_BAR = 0.15, 0.3
 """Bounds on that, as members may be nearly unrelated, or nearly copies."""
 NEAR_MISS = 0.2
 """The sum of word weights from which a query might select a hit. It is low, as an engine splits words its own way."""
@@ -40,28 +40,47 @@ def keep_topics(
     if not found:
         return TopicSet.from_dict(stored | {"topics": []})
     all_groups = [group for group, _, _ in found]
-    all_words = telling_words(corpus, all_groups)
+    all_words = telling_words(corpus, all_groups, request)
     drafts = [Topic(key="-", label="-", words=words) for words in all_words]
-    has, weights = word_matches(corpus, drafts, request.options)
-    word_sums = (has @ weights).tocsc()
+    word_sums = _word_sums(corpus, [draft.weighted_forms() for draft in drafts], request)
     # A search that only counts needs no centres.
     space, points = _space(corpus, request) if request.options.keep_topics else (None, None)
 
     topics: list[Json] = []
     for at, ((group, cluster, parent), words) in enumerate(zip(found, all_words, strict=True)):
-        sums = word_sums[:, [at]].toarray().ravel()
+        sums = word_sums(at)
         topic: Json = _described(cluster, request) | {"parent": parent, "words": words}
         topic |= _reach(sums[group.rows], None if points is None else points[group.rows])
         if hits:
             near = np.setdiff1d((sums >= NEAR_MISS).nonzero()[0], group.rows)
             topic |= {"hits": _listed(hits, group.rows.tolist()), "not_hits": _listed(hits, near.tolist())}
         topics.append(topic)
+    if len(corpus) >= LONG_LIST:
+        _calibrate(topics, drafts, corpus, request)
     if sum(len(place["ids"]) for one in topics for place in one.get("not_hits", ())) > limits.MAX_TOPIC_SET_HITS / 4:
         topics = [topic | {"not_hits": ()} for topic in topics]
     is_left = corpus.has_text.copy()
     is_left[np.concatenate([group.rows for group in groups])] = False
     left = round(int(is_left.sum()) / max(int(corpus.has_text.sum()), 1), 2)
     return TopicSet.from_dict(stored | {"unassigned_share": left, "topics": topics, "vectors": space})
+
+
+def _calibrate(topics: Sequence[Json], drafts: Sequence[Topic], corpus: Corpus, request: Request) -> None:
+    """Give each topic the `min_weight` at which its query counts about as many documents as it has."""
+    word_sums = _word_sums(corpus, [query_words(draft, len(drafts)) for draft in drafts], request)
+    nothing = np.zeros(len(corpus), dtype=bool)
+    taken: dict[str | None, Mask] = {}
+    for at, topic in reversed(list(enumerate(topics))):
+        sums, below = word_sums(at).round(2), taken.pop(topic["key"], nothing)
+        topic["min_weight"] = break_even(sums, below, topic["count"])
+        taken[topic["parent"]] = taken.get(topic["parent"], nothing) | below | (sums >= topic["min_weight"])
+
+
+def _word_sums(corpus: Corpus, topics: Sequence[Iterable[Word]], request: Request) -> Callable[[int], Floats]:
+    """Gives for a topic's place the sum of its words' weights in each row."""
+    index = WordIndex(topics, corpus.language, request.options.synonyms)
+    sums = (index.matches(corpus) @ index.weights).T.tocsr()
+    return lambda at: np.bincount(sums.indices[own := slice(*sums.indptr[at : at + 2])], sums.data[own], len(corpus))
 
 
 def _walk(
