@@ -24,7 +24,9 @@ def serve(
     timeout_ms: Annotated[int | None, _flag("The default time for a search's topics; 5000.", "MS")] = None,
     max_timeout_ms: Annotated[int | None, _flag("The most that a request may ask for; 60000.", "MS")] = None,
     max_body_mb: Annotated[float | None, _flag("The largest search or upload, after gzip; 100.", "MB")] = None,
+    cache_mb: Annotated[float | None, _flag("Memory for the topics of recent windows; 64. 0 is none.", "MB")] = None,
     taxonomy: Annotated[list[str] | None, _flag("A taxonomy that requests may name. Repeatable.", "NAME=FILE")] = None,
+    topic_set: Annotated[list[str] | None, _flag("Topics that requests may name. Repeatable.", "NAME=FILE")] = None,
     templates: Annotated[Path | None, _flag("Carrot2 DCS templates.", "FOLDER")] = None,
     ca_certs: Annotated[Path | None, _flag("The authorities to trust for the engine, as PEM.", "FILE")] = None,
     insecure: Annotated[bool, typer.Option("--insecure", help="Do not verify the engine's certificate.")] = False,
@@ -44,13 +46,19 @@ def serve(
 
     if given.pop("insecure"):
         given["verify_certs"] = False
-    if named := given.pop("taxonomy", None):
-        given["taxonomies"] = dict(map(_name_and_file, named))
-    run(Settings.load(given.pop("config", None), **given))
+    for flag, setting in (("taxonomy", "taxonomies"), ("topic_set", "topic_sets")):
+        if named := given.pop(flag, None):
+            given[setting] = dict(_name_and_file(flag, value) for value in named)
+    run(Settings.load(given.pop("config", None), **given), _announce)
 
 
-def _name_and_file(taxonomy: str) -> tuple[str, str]:
-    name, _, file = taxonomy.partition("=")
+def _announce(url: str) -> None:
+    """On standard output, since the log on standard error is all JSON."""
+    typer.echo(f"Serving on {url}. The workbench is at {url}/_topiclabel/")
+
+
+def _name_and_file(flag: str, value: str) -> tuple[str, str]:
+    name, _, file = value.partition("=")
     if not (name and file):
-        raise OptionError(f"--taxonomy takes NAME=FILE, not {taxonomy!r}.")
+        raise OptionError(f"--{flag.replace('_', '-')} takes NAME=FILE, not {value!r}.")
     return name, file

@@ -18,6 +18,14 @@ File = str | PathLike[str] | None
 _JSON_HEADERS = {"accept": "application/json", "content-type": "application/json"}
 
 
+class RefusedError(EngineError):
+    """The engine answered, but with no result. `status_code` is named as in the stock clients' errors."""
+
+    def __init__(self, message: str, status_code: int | None = None) -> None:
+        super().__init__(message)
+        self.status_code = status_code
+
+
 def index_path(index: Index, endpoint: str) -> str:
     """The URL path of an endpoint, such as `_search`, on some indices or on all."""
     names = index if isinstance(index, str) else ",".join(index or ())
@@ -71,6 +79,9 @@ def tls_context(ca_certs: File, verify: bool, client_cert: File, client_key: Fil
         context = ssl.create_default_context(cafile=ca_certs)
     except OSError as error:
         raise EngineError(f"Cannot read the CA file {ca_certs}: {error.strerror}.") from None
+    # Python 3.13 turned strict checks on, which refuse the CAs that Elasticsearch made until 2025: they lack keyUsage.
+    if ca_certs:
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     if not verify:
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
@@ -116,7 +127,7 @@ class Connection:
         tls = tls_context(ca_certs, verify_certs, client_cert, client_key) if address.scheme == "https" else None
         if not verify_certs:
             warnings.filterwarnings("ignore", category=urllib3.exceptions.InsecureRequestWarning)
-        self._timeout = request_timeout
+        self._timeout, self._ca_certs = request_timeout, ca_certs
         self._pool = urllib3.PoolManager(
             ssl_context=tls, cert_reqs=tls and tls.verify_mode, timeout=request_timeout, retries=False, maxsize=10
         )
@@ -130,18 +141,19 @@ class Connection:
     def perform_request(
         self, method: str, path: str, *, params: Mapping[str, str], headers: Mapping[str, str], body: Any
     ) -> Any:
-        """What `send` calls."""
+        """What `send` calls. A `body` of bytes is sent as it is, and any other as JSON."""
         url = f"{self.url}{path}?{urlencode(params)}".removesuffix("?")
+        content: dict[str, Any] = {"body" if isinstance(body, bytes) else "json": body}
         try:
-            reply = self._pool.request(method, url, json=body, headers={**self._headers, **headers})
+            reply = self._pool.request(method, url, **content, headers={**self._headers, **headers})
         except urllib3.exceptions.HTTPError as error:
             raise EngineError(self._unreachable(error)) from None
         try:
             answer = json.loads(reply.data)
-        except ValueError:
+        except (ValueError, RecursionError):
             answer = None
         if reply.status >= 300 or answer is None:
-            raise EngineError(self._refused(reply.status, reason_of(answer)))
+            raise RefusedError(self._refused(reply.status, reason_of(answer)), reply.status)
         return answer
 
     def _unreachable(self, error: urllib3.exceptions.HTTPError) -> str:
@@ -149,7 +161,8 @@ class Connection:
             return f"{self.url} did not answer within {self._timeout:g} seconds."
         cause = error.__cause__ or error.args[-1]
         if isinstance(cause, ssl.SSLCertVerificationError):
-            return f"The certificate of {self.url} is not trusted ({cause.verify_message}); give its CA file."
+            advice = f", though checked against {self._ca_certs}" if self._ca_certs else "; give its CA file"
+            return f"The certificate of {self.url} is not trusted ({str(cause.verify_message).rstrip('.')}){advice}."
         return f"Cannot reach {self.url}: {str(getattr(cause, 'strerror', None) or cause).rstrip('.')}."
 
     def _refused(self, status: int, reason: str) -> str:

@@ -8,12 +8,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from es_topiclabel import InputError
 from es_topiclabel.server import jobs
-from es_topiclabel.server.bodies import parse_object, read_body
+from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.openapi import specification
+from es_topiclabel.server.parsing import beside_documents
 from es_topiclabel.server.policy import deadline_of
-from es_topiclabel.server.replies import json_reply
+from es_topiclabel.server.replies import json_reply, reply, wants_pretty
+from es_topiclabel.server.workers import caller_of
 
 _SECONDS_FOR_READINESS = 2
 
@@ -30,23 +32,23 @@ def routes() -> list[BaseRoute]:
 
 
 async def cluster(request: Request) -> Response:
-    state = request.app.state
-    requested = parse_object(await read_body(request))
-    if (documents := requested.pop("documents", None)) is None:
-        raise InputError("The request needs 'documents': a list of strings, objects or hits.")
-    options = state.policy.admit(requested)
+    state, body = request.app.state, await read_body(request)
+    options = await off_loop(lambda: state.policy.admit(beside_documents(body)))
     deadline = deadline_of(options)
-    result = await state.workers.run(jobs.cluster_documents, documents, options, deadline, deadline=deadline)
-    return await json_reply(request, result)
+    job = (jobs.cluster_posted, body, options, wants_pretty(request), deadline)
+    return await reply(request, await state.workers.run(*job, deadline=deadline, caller=caller_of(request)))
 
 
 async def plugins(request: Request) -> Response:
     state = request.app.state
-    return await json_reply(request, state.policy.offer() | {"upstream": state.settings.upstream is not None})
+    return await json_reply(
+        request, await off_loop(state.policy.offer) | {"upstream": state.settings.upstream is not None}
+    )
 
 
 async def openapi(request: Request) -> Response:
-    return await json_reply(request, specification(request.app.state.policy.offer()["options"]))
+    offer = await off_loop(request.app.state.policy.offer)
+    return await json_reply(request, specification(offer["options"]))
 
 
 async def health(request: Request) -> Response:

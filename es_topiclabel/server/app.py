@@ -12,6 +12,7 @@ from starlette.routing import Mount, Route
 
 from es_topiclabel import TopicLabeler, TopicLabelError
 from es_topiclabel.server import api, workbench
+from es_topiclabel.server.cache import ResultCache
 from es_topiclabel.server.carrot2 import dcs, search_plugin
 from es_topiclabel.server.disconnects import CancelOnDisconnect
 from es_topiclabel.server.monitoring import Metrics, Monitor
@@ -28,7 +29,8 @@ def create_app(settings: Settings | None = None) -> Starlette:
     """The ASGI app. Without `settings` it reads the environment."""
     settings = settings or Settings.load()
     workers = Workers(settings)
-    metrics = Metrics(workers)
+    cache = ResultCache(settings.cache_mb)
+    metrics = Metrics(workers, cache)
     app = Starlette(
         routes=[
             Mount("/_topiclabel", routes=[*api.routes(), *workbench.routes()]),
@@ -46,6 +48,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
     app.state.policy = Policy(settings, TopicLabeler())
     app.state.upstream = Upstream(settings)
     app.state.workers = workers
+    app.state.cache = cache
     app.state.metrics = metrics
     return app
 

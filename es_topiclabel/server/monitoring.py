@@ -8,6 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from es_topiclabel.server.cache import ResultCache
 from es_topiclabel.server.workers import Workers
 
 log = logging.getLogger("es_topiclabel.server")
@@ -17,8 +18,9 @@ _CALLER_LEFT = 499
 
 
 class Metrics:
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Workers, cache: ResultCache) -> None:
         self._workers = workers
+        self._cache = cache
         self.registry = CollectorRegistry()
         self.seconds = Histogram(
             "topiclabel_request_seconds", "Requests.", ["route", "status"], buckets=_BUCKETS, registry=self.registry
@@ -33,6 +35,9 @@ class Metrics:
         yield GaugeMetricFamily("topiclabel_workers_ready", "Warm workers.", self._workers.ready)
         yield GaugeMetricFamily("topiclabel_queued_jobs", "Requests that wait for a worker.", self._workers.queued)
         yield CounterMetricFamily("topiclabel_worker_restarts", "Workers replaced.", self._workers.restarts)
+        yield CounterMetricFamily("topiclabel_cache_hits", "Windows whose topics were known.", self._cache.hits)
+        yield CounterMetricFamily("topiclabel_cache_misses", "Windows whose topics were not.", self._cache.misses)
+        yield GaugeMetricFamily("topiclabel_cache_bytes", "The size of the cached results.", self._cache.bytes_used)
 
 
 class Monitor:

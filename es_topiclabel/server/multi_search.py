@@ -2,82 +2,134 @@
 
 import asyncio
 import json
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from es_topiclabel import OptionError
-from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.plan import EXTENSION, Search
+from es_topiclabel import InputError, OptionError, TopicLabelError
 from es_topiclabel.server import splicing
-from es_topiclabel.server.refusals import engine_shaped
-from es_topiclabel.server.replies import json_text, reply, untouched, wants_pretty
-from es_topiclabel.server.topic_search import TopicSearch, asking_for_topics, encode
+from es_topiclabel.server.asking import QUOTED_KEY, Asking, taken_apart
+from es_topiclabel.server.budget import Budget
+from es_topiclabel.server.off_loop import off_loop
+from es_topiclabel.server.parsing import check_size, encode
+from es_topiclabel.server.refusals import RefusalError, engine_shaped
+from es_topiclabel.server.replies import reply, reshaped, take_filter_path, untouched, wants_pretty
+from es_topiclabel.server.topic_search import TopicSearch
 from es_topiclabel.server.upstream import Reply, raw_path
 
+MAX_ASKING_ITEMS = 1_000
 _ITEMS_AT_ONCE = 4
 _OF_THE_REPLY = ("filter_path", "pretty", "typed_keys", "rest_total_hits_as_int")
 
 
-async def multi_search(request: Request, data: bytes, index: str) -> Response | None:
-    if EXTENSION.encode() not in data:
-        return None
-    # A header line may be empty. Some engines skip an empty first line: assume what makes the lines pair up.
-    lines = data.split(b"\n")
-    first_body = 2 if data.startswith(b"\n") and len(lines) % 2 == 0 else 1
-    asking = {at: asked for at in range(first_body, len(lines), 2) if (asked := asking_for_topics(lines[at]))}
-    if not asking:
-        return None
+@dataclass
+class _Item:
+    """A search that has our key."""
+
+    number: int
+    header: bytes
+    line: slice
+    asking: Asking
+    search: TopicSearch | None = None
+    refusal: TopicLabelError | None = None
+
+
+async def multi_search(request: Request, data: bytes, index: str) -> Response | bytes:
+    """The response, or the body that is to be passed on."""
+    items, data = await off_loop(_prepared, request, data, index)
+    if not any(item.search or item.refusal for item in items):
+        return data
     request.scope["topiclabel.route"] = "multi_search"
-    for at, (body, _) in asking.items():
-        lines[at] = encode(body)
     params = dict(request.query_params)
     # The engine's filter could drop whole items, and with them the order by which they are known.
-    filter_path = params.pop("filter_path", None)
-    answer = await request.app.state.upstream.post(request, raw_path(request), params, b"\n".join(lines))
+    filter_path = take_filter_path(params)
+    answer = await request.app.state.upstream.post(request, raw_path(request), params, data)
     if not answer.has_hits:
         return await untouched(request, answer)
-
-    top = splicing.members(answer.body.decode(errors="surrogateescape"))
-    items = list(splicing.items(top["responses"]))
+    try:
+        pages = await off_loop(lambda: list(splicing.items(splicing.value_of(answer.body, "responses") or b"")))
+    except ValueError:
+        return await untouched(request, answer)
     turns = asyncio.Semaphore(_ITEMS_AT_ONCE)
 
-    async def complete(at: int) -> None:
-        (body, requested), number = asking[at], (at - first_body) // 2
-        if requested is not None and requested is not False and number < len(items):
-            async with turns:
-                items[number] = await _with_topics(request, lines[at - 1], body, requested, index, items[number])
+    async def complete(item: _Item) -> None:
+        if item.number < len(pages) and b'"error"' not in pages[item.number][:32]:
+            pages[item.number] = await _completed(request, item, pages[item.number], turns)
 
-    await asyncio.gather(*map(complete, asking))
-    text = splicing.as_object(top | {"responses": splicing.as_array(items)})
-    if filter_path:
-        text = json_text(filtered(json.loads(text), filter_path), wants_pretty(request))
-    return await reply(request, text.encode(errors="surrogateescape"), answer.status, answer.headers)
+    def joined() -> bytes:
+        text = splicing.with_member(answer.body, "responses", splicing.as_array(pages))
+        return reshaped(text, filter_path, wants_pretty(request)) if filter_path else text
+
+    await asyncio.gather(*map(complete, items))
+    return await reply(request, await off_loop(joined), answer.status, answer.headers)
 
 
-async def _with_topics(
-    request: Request, header: bytes, body: dict[str, object], requested: object, index: str, item: str
-) -> str:
-    if '"error"' in item[:32]:
-        return item
-    with suppress(ValueError, KeyError):
+def _prepared(request: Request, data: bytes, index: str) -> tuple[list[_Item], bytes]:
+    """The items that have our key, and the body that the engine is to get."""
+    items = list(islice(_items(data), MAX_ASKING_ITEMS + 1))
+    if len(items) > MAX_ASKING_ITEMS:
+        raise InputError(f"At most {MAX_ASKING_ITEMS:,} items of a multi-search may ask for topics.")
+    wanting = [item for item in items if not item.asking.is_off]
+    texts = (text for item in wanting for text in (item.header, *item.asking))
+    check_size("What asks for topics in a multi-search", *texts)
+    for item in wanting:
+        try:
+            item.search = TopicSearch(request, item.asking, {}, _index_of(item.header) or index)
+        except (OptionError, RefusalError) as error:
+            item.refusal = error
+        except InputError:
+            pass  # The engine says better what is wrong with the search.
+    parts, end = [], 0
+    for item in items:
+        parts += [data[end : item.line.start], item.search.page if item.search else item.asking.search]
+        end = item.line.stop
+    return items, b"".join([*parts, data[end:]]) if items else data
+
+
+def _items(data: bytes) -> Iterator[_Item]:
+    # A header line may be empty. Some engines skip an empty first line: assume what makes the lines pair up.
+    number = -1 if data.startswith(b"\n") and data.count(b"\n") % 2 else 0
+    end = 0
+    while (found := data.find(QUOTED_KEY, end)) >= 0:
+        start = data.rfind(b"\n", 0, found) + 1
+        number += data.count(b"\n", end, start)
+        end = after if (after := data.find(b"\n", found)) >= 0 else len(data)
+        if number % 2 and (asking := taken_apart(data[start:end])):
+            header = data[data.rfind(b"\n", 0, start - 1) + 1 : start - 1]
+            yield _Item(number // 2, header.strip() or b"{}", slice(start, end), asking)
+
+
+def _index_of(header: bytes) -> str | None:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
         named = json.loads(header)["index"]
-        index = named if isinstance(named, str) else ",".join(named)
+        return named if isinstance(named, str) else ",".join(named)
+    return None
+
+
+async def _completed(request: Request, item: _Item, page: bytes, turns: asyncio.Semaphore) -> bytes:
+    if not item.search:
+        return encode(engine_shaped(item.refusal)) if item.refusal else page
+    state = request.app.state
     params = {name: value for name, value in request.query_params.items() if name not in _OF_THE_REPLY}
 
-    async def post(other: Search) -> Reply:
-        """As a multi-search of one, the window gets exactly what the item's header says."""
-        state, lines = request.app.state, (header.strip() or b"{}") + b"\n" + encode(other.body) + b"\n"
-        answer: Reply = await state.upstream.post(
-            request, raw_path(request), params, lines, state.settings.max_body_bytes
-        )
+    async def post(_: Mapping[str, str], body: bytes) -> Reply:
+        """As a multi-search of one, our search gets exactly what the item's header says."""
+        lines, limit = b"%s\n%s\n" % (item.header, body), state.settings.max_body_bytes
+        answer: Reply = await state.upstream.post(request, raw_path(request), params, lines, limit)
         return answer
 
-    page: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
-    page.set_result(item.encode(errors="surrogateescape"))
+    arrived: asyncio.Future[bytes] = asyncio.Future()
+    arrived.set_result(page)
+    budget = Budget(item.search.timeout_ms, arrived)
     try:
-        result = await TopicSearch(request, Search({}, body), requested, index).topics(page, post)
+        async with turns:
+            result = await item.search.topics(arrived, post, budget)
+        return await off_loop(lambda: splicing.with_topics(page, encode(result)))
     except OptionError as error:
-        return json_text(engine_shaped(error))
-    return splicing.with_topics(item, json_text(result))
+        return encode(engine_shaped(error))
+    except ValueError:
+        return page  # It is no object.

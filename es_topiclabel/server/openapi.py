@@ -6,6 +6,7 @@ from es_topiclabel.json_types import Json
 
 _OBJECT = {"type": "object"}
 _TEXT = {"type": "string"}
+_NDJSON = "application/x-ndjson"
 _DOCUMENTS = {"type": "array", "items": {"type": ["string", "object", "null"]}}
 
 
@@ -14,13 +15,15 @@ def specification(options: Json) -> Json:
     posted = options | {"properties": {"documents": _DOCUMENTS, **options["properties"]}, "required": ["documents"]}
     index = {"parameters": [{"name": "index", "in": "path", "required": True, "schema": _TEXT}]}
     search, found = _with_ext("Options"), _with_ext("Result")
+    several = _object(responses=_array(found))
     paths = {
         "/_topiclabel/cluster": _post("Cluster posted documents.", posted, _ref("Result")),
-        "/_topiclabel/plugins": _get("The plugins, options and taxonomies that a request can choose."),
+        "/_topiclabel/plugins": _get("The plugins, options, taxonomies and topic sets that a request can choose."),
         "/_topiclabel/health": _get("200 while the server runs."),
         "/_topiclabel/ready": _get("200 if a worker is warm and the engine answers, else 503."),
         "/_topiclabel/metrics": _get("Prometheus metrics.", "text/plain", _TEXT),
         "/{index}/_search": index | _post("The engine's search, with topics.", search, found),
+        "/{index}/_msearch": index | _post("Searches that may each ask for topics.", _TEXT, several, _NDJSON),
         "/{index}/_search_with_clusters": index | _post("The search of elasticsearch-carrot2.", _OBJECT, _OBJECT),
         "/_algorithms": _get("The algorithms of elasticsearch-carrot2."),
         "/service/cluster": _post("Clustering as in Carrot2's DCS.", _OBJECT, _OBJECT),
@@ -40,10 +43,13 @@ def _result_schemas() -> Json:
     clusters, members, texts = _array(_ref("Cluster")), _array(_ref("Member")), _array(_TEXT)
     return {
         "Member": _object(position=integer, id=maybe_text, index=maybe_text, strength=number),
-        "Label": _object(text=_TEXT, score=number, measures=measures, origin=_OBJECT),
+        "Label": _object(text=_TEXT, score=number, measures=measures, origin=_OBJECT, summary=_TEXT),
         "Cluster": _object(
             id=_TEXT,
+            key=maybe_text,
             label=_TEXT,
+            summary=_TEXT,
+            confidence=number,
             size=integer,
             score=number,
             group=_TEXT,
@@ -53,11 +59,14 @@ def _result_schemas() -> Json:
             filter={"type": ["object", "null"]},
             count=integer,
             query=_OBJECT,
+            aggregations=_OBJECT,
             clusters=clusters,
         ),
         "Result": _object(
             clusters=clusters,
             unassigned=members,
+            other=_object(key=_TEXT, count=integer, query=_OBJECT, aggregations=_OBJECT),
+            topic_set=_OBJECT,
             measures={"type": "object", "additionalProperties": measures},
             compare=_OBJECT,
             algorithm=maybe_text,
@@ -65,9 +74,11 @@ def _result_schemas() -> Json:
             language=maybe_text,
             fields=texts,
             noun_phrases=_TEXT,
+            usage={"type": "object", "additionalProperties": integer},
             took_ms=integer,
             partial={"type": "boolean"},
             warnings=texts,
+            warning_codes=texts,
         ),
     }
 
@@ -76,8 +87,8 @@ def _get(summary: str, media_type: str = "application/json", schema: Json = _OBJ
     return {"get": {"summary": summary, "responses": _responses(media_type, schema)}}
 
 
-def _post(summary: str, body: Json, schema: Json) -> Json:
-    request = {"required": True, "content": {"application/json": {"schema": body}}}
+def _post(summary: str, body: Json, schema: Json, media_type: str = "application/json") -> Json:
+    request = {"required": True, "content": {media_type: {"schema": body}}}
     return {"post": {"summary": summary, "requestBody": request, "responses": _responses("application/json", schema)}}
 
 

@@ -3,14 +3,15 @@
 import time
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Any, get_args
+from typing import Any
 
-from pydantic import BaseModel
-
-from es_topiclabel import Options, TopicLabeler
+from es_topiclabel import Options, TopicLabeler, TopicSet
+from es_topiclabel.analysis.general import GENERAL
+from es_topiclabel.contract.methods import Method
 from es_topiclabel.errors import OptionError, unknown
-from es_topiclabel.json_types import Json
-from es_topiclabel.options import OperatorOnly
+from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.pipeline.plan import chosen_methods, params_by_method
+from es_topiclabel.server.operator_only import marked_fields, marked_in
 from es_topiclabel.server.settings import Settings
 
 
@@ -18,11 +19,15 @@ class Policy:
     def __init__(self, settings: Settings, topics: TopicLabeler) -> None:
         self._settings = settings
         self._topics = topics
-        self._reserved_options = set(_operator_only(Options)) - {"taxonomy"}
-        self._reserved_params = {
-            name for method in topics.planner.registry.methods() for name in _operator_only(method)
+        self._registry = topics.planner.registry
+        taxonomies = {name: str(path.absolute()) for name, path in settings.taxonomies.items()}
+        # Where the library takes a path, a request gives a name.
+        self._named: dict[str, JsonView] = {
+            "taxonomy": {GENERAL: GENERAL} | taxonomies,
+            "topics": {name: TopicSet.load(path) for name, path in settings.topic_sets.items()},
         }
-        self.algorithms = [method.name for method in topics.planner.registry.methods() if method.kind == "algorithm"]
+        self._reserved_options = marked_fields(Options) - self._named.keys()
+        self.algorithms = [method.name for method in self._registry.methods() if method.kind == "algorithm"]
         for options in self.configured():
             Options.parse(options)
 
@@ -31,81 +36,113 @@ class Policy:
 
         `index` is what a search names, which may be nothing (""). Posted documents have none.
         """
+        return self.admit_and_parse(requested, index)[0]
+
+    def admit_and_parse(self, requested: object, index: str | None) -> tuple[Json, Options]:
         if not isinstance(requested, Mapping):
             raise OptionError("The options must be a JSON object.")
-        given = {name for name, value in requested.items() if value is not None}
-        reserved = given & self._reserved_options | set(_keys(requested.get("params"))) & self._reserved_params
-        if reserved:
-            raise OptionError(f"{min(reserved)!r} names a file or a model, so only the server's settings can set it.")
-        if (name := requested.get("taxonomy")) is not None and str(name) not in self._settings.taxonomies:
-            raise OptionError(unknown("taxonomy", name, self._settings.taxonomies))
-        by_index = [
-            options
-            for pattern, options in self._settings.indices.items()
-            if any(fnmatchcase(name, pattern) for name in (index or "").split(","))
-        ]
-        options = self._layered(*by_index, requested)
+        _refuse({name for name in self._reserved_options if requested.get(name) is not None})
+        for option, kind in (("taxonomy", "taxonomy"), ("topics", "topic set")):
+            if not self._may_be_sent(option, requested.get(option)):
+                raise OptionError(unknown(kind, requested[option], self._named[option]))
+        own = {name: value for name, value in requested.items() if name not in self._reserved_options}
+        options = self._resolved(self._layered(*self._for_index(index), own))
+        parsed = Options.parse(options)
+        chosen = chosen_methods(parsed, self._registry)
+        # Parameters are filed under a name, where a method of any kind finds them, also one that another one calls.
+        for name, params in params_by_method(own.get("params") or {}, chosen, self._registry).items():
+            _refuse(self._marked_params(params, name))
         most = self._settings.max_timeout_ms
-        budget = Options.parse(options).timeout_ms or (most if index is None else self._settings.timeout_ms)
-        return options | {"timeout_ms": min(budget, most)}
+        budget = parsed.timeout_ms or (most if index is None else self._settings.timeout_ms)
+        return options | {"timeout_ms": min(budget, most)}, parsed
+
+    def may_need_fields(self, options: Options) -> bool:
+        """Whether a worker must ask the chosen methods. No plugin's code runs in the proxy."""
+        return any(one.needed_fields is not Method.needed_fields for one in chosen_methods(options, self._registry))
 
     def configured(self) -> Iterator[Json]:
         """Each set of options that the settings alone give rise to."""
-        yield self._layered()
-        yield from (self._layered(options) for options in self._settings.indices.values())
-        yield from (self._layered({"taxonomy": name}) for name in self._settings.taxonomies)
+        by_taxonomy = ({"taxonomy": name} for name in self._settings.taxonomies)
+        return (self._resolved(self._layered(layer)) for layer in ({}, *self._settings.indices.values(), *by_taxonomy))
+
+    def defaults(self, index: str | None) -> tuple[Json, list[str]]:
+        """The operator's defaults as a request could send them, and the names of those that it could not."""
+        options = self._layered(*self._for_index(index))
+        withheld = {name for name, value in options.items() if not self._may_be_sent(name, value)}
+        shown = {name: value for name, value in options.items() if name not in withheld}
+        if params := shown.pop("params", None):
+            shown["params"] = self._shown_params(params, None, withheld)
+        return shown, sorted(withheld)
 
     def offer(self) -> Json:
         """The plugins and options that a request can choose from."""
         plugins = self._topics.plugins()
         for method in (method for plugin in plugins for method in plugin["methods"]):
-            method["params"] = _without(method["params"], self._reserved_params)
-        taxonomies = sorted(self._settings.taxonomies)
-        options = _without(Options.model_json_schema(), self._reserved_options)
-        return {"plugins": plugins, "options": options, "taxonomies": taxonomies}
+            given = dict.fromkeys(method["params"].get("properties", ()))
+            method["params"] = _without(method["params"], self._marked_params(given, method["name"]))
+        return {
+            "plugins": plugins,
+            "options": _without(Options.model_json_schema(), self._reserved_options),
+            "taxonomies": sorted(self._named["taxonomy"]),
+            "topic_sets": sorted(self._named["topics"]),
+        }
 
-    def _layered(self, *layers: Mapping[str, Any]) -> Json:
+    def _may_be_sent(self, option: str, value: object) -> bool:
+        if option not in self._named:
+            return option not in self._reserved_options
+        is_content = option == "topics" and isinstance(value, Mapping)
+        return value is None or is_content or (isinstance(value, str) and value in self._named[option])
+
+    def _marked_params(self, params: JsonView, name: str | None) -> set[str]:
+        """Those that a method of this name, or without a name any method, takes from the operator alone."""
+        methods = [method for method in self._registry.methods() if name in (method.name, None)]
+        return {marked for method in methods for marked in marked_in(method, params)}
+
+    def _shown_params(self, params: JsonView, name: str | None, withheld: set[str]) -> Json:
+        shown = {}
+        for key, value in params.items():
+            if not name and isinstance(value, Mapping) and any(key == one.name for one in self._registry.methods()):
+                shown[key] = self._shown_params(value, key, withheld)
+            elif marked := self._marked_params({key: value}, name):
+                withheld |= marked
+            else:
+                shown[key] = value
+        return shown
+
+    def _for_index(self, index: str | None) -> list[Json]:
+        names = (index or "").split(",")
+        patterns = self._settings.indices.items()
+        return [options for pattern, options in patterns if any(fnmatchcase(name, pattern) for name in names)]
+
+    def _layered(self, *layers: JsonView) -> Json:
         options = dict(self._settings.defaults)
         for layer in layers:
             params = {"params": _merged(options.get("params"), layer["params"])} if "params" in layer else {}
             options |= {**layer, **params}
-        if path := self._settings.taxonomies.get(str(options.get("taxonomy"))):
-            options["taxonomy"] = str(path.absolute())
         return options
 
+    def _resolved(self, options: Json) -> Json:
+        named = {option: options[option] for option in self._named if isinstance(options.get(option), str)}
+        return options | {option: self._named[option].get(name, name) for option, name in named.items()}
 
-def deadline_of(admitted: Mapping[str, Any]) -> float:
+
+def deadline_of(admitted: JsonView) -> float:
     """When clustering that is asked for now must end, by `time.monotonic`."""
     return time.monotonic() + float(admitted["timeout_ms"]) / 1000
 
 
+def _refuse(reserved: set[str]) -> None:
+    if reserved:
+        raise OptionError(f"{min(reserved)!r} names a file or a model, so only the server's settings can set it.")
+
+
 def _merged(below: Any, above: Any) -> Any:
-    if not (isinstance(below, Mapping) and isinstance(above, Mapping)):
+    """A `null` leaves the operator's table as it is, since their model or endpoint may stand in it."""
+    if not isinstance(below, Mapping):
         return above
+    if not isinstance(above, Mapping):
+        return below if above is None else above
     return {**below, **{key: _merged(below.get(key), value) for key, value in above.items()}}
-
-
-def _operator_only(model: type[BaseModel], outer: tuple[type, ...] = ()) -> Iterator[str]:
-    """The names of the marked fields of a model, and of the models inside it."""
-    for name, field in model.model_fields.items():
-        for part in (*field.metadata, *_parts(field.annotation)):
-            if part is OperatorOnly or isinstance(part, OperatorOnly):
-                yield from {name, field.alias or name}
-            elif isinstance(part, type) and issubclass(part, BaseModel) and part not in outer:
-                yield from _operator_only(part, (*outer, model))
-
-
-def _parts(annotation: object) -> list[object]:
-    return [annotation, *(part for argument in get_args(annotation) for part in _parts(argument))]
-
-
-def _keys(value: object) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        yield from value
-        value = list(value.values())
-    if isinstance(value, list):
-        for inner in value:
-            yield from _keys(inner)
 
 
 def _without(schema: Json, names: set[str]) -> Json:

@@ -2,21 +2,28 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
 from urllib.parse import unquote
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from es_topiclabel.errors import InputError
+from es_topiclabel.json_types import Json
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.plan import EXTENSION, Search
+from es_topiclabel.search.plan import EXTENSION
+from es_topiclabel.server.asking import is_plain, taken_apart
 from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.multi_search import multi_search
-from es_topiclabel.server.replies import json_text, reply, untouched, wants_pretty
+from es_topiclabel.server.off_loop import off_loop
+from es_topiclabel.server.parsing import encode
+from es_topiclabel.server.replies import reply, untouched, wants_pretty
 from es_topiclabel.server.splicing import with_topics
-from es_topiclabel.server.topic_search import TopicSearch, asking_for_topics, encode
-from es_topiclabel.server.upstream import Reply, Upstream, raw_path
+from es_topiclabel.server.topic_search import TopicSearch, discard
+from es_topiclabel.server.upstream import Reply, Upstream, raw_path, raw_query
 
 # Elasticsearch 7 allows a type after the index. Other names that start with "_" are APIs: `/index/_doc/_search`.
 _SEARCH = re.compile(r"(?:/(?P<index>_all|[^_/][^/]*)(?:/[^_/][^/]*)?)?/(?P<endpoint>_m?search)/?")
@@ -34,9 +41,10 @@ async def proxy(scope: Scope, receive: Receive, send: Send) -> None:
         return await upstream.relay(request, await _body_as_sent(request), send, as_sent=True)
     body = await read_body(request)
     handle = _search if search["endpoint"] == "_search" else multi_search
-    if response := await handle(request, body, unquote(search["index"] or "")):
-        return await response(scope, receive, send)
-    return await upstream.relay(request, body, send, as_sent=False)
+    outcome = body if is_plain(body) else await handle(request, body, unquote(search["index"] or ""))
+    if isinstance(outcome, Response):
+        return await outcome(scope, receive, send)
+    return await upstream.relay(request, outcome, send, as_sent=False)
 
 
 async def _body_as_sent(request: Request) -> bytes | AsyncIterator[bytes]:
@@ -44,38 +52,44 @@ async def _body_as_sent(request: Request) -> bytes | AsyncIterator[bytes]:
     return await request.body() if small and "transfer-encoding" not in request.headers else request.stream()
 
 
-async def _search(request: Request, data: bytes, index: str) -> Response | None:
-    if not (asked := asking_for_topics(data)):
-        return None
+async def _search(request: Request, data: bytes, index: str) -> Response | bytes:
+    """The response, or the body that is to be passed on."""
+    search = await off_loop(_prepared, request, data, index)
+    if isinstance(search, bytes):
+        return search
     request.scope["topiclabel.route"] = "search"
-    body, requested = asked
-    page = Search(dict(request.query_params), body)
     upstream: Upstream = request.app.state.upstream
-    path, limit = raw_path(request), request.app.state.settings.max_body_bytes
-    if requested is None or requested is False:
-        plain = await upstream.post(request, path, page.params, encode(body))
-        return await reply(request, plain.body, plain.status, plain.headers)
+    path, page = raw_path(request), asyncio.get_running_loop().create_future()
 
-    search = TopicSearch(request, page, requested, index)
-    page_body: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
-
-    async def post(other: Search) -> Reply:
-        return await upstream.post(request, path, other.params, encode(other.body), limit)
+    async def post(params: Mapping[str, str], body: bytes) -> Reply:
+        return await upstream.post(request, path, params, body, request.app.state.settings.max_body_bytes)
 
     # The window is fetched and clustered while the engine works on the page.
-    topics = asyncio.create_task(search.topics(page_body, post))
+    topics = asyncio.create_task(search.topics(page, post, Budget(search.timeout_ms, page)))
     try:
-        await asyncio.sleep(0)  # The window goes first: it has the longer way.
-        answer = await upstream.post(request, path, page.params, encode(body))
+        answer = await upstream.post(request, path, raw_query(request), search.page)
         if not answer.has_hits:
             return await untouched(request, answer)
-        page_body.set_result(answer.body)
-        ours = filtered({"ext": {EXTENSION: await topics}}, page.params.get("filter_path"))
+        page.set_result(answer.body)
+        result = await topics
     finally:
-        if not topics.cancel() and not topics.cancelled():
-            topics.exception()  # The page's own error comes first.
-    text = answer.body
-    if ours:
-        result = json_text(ours["ext"][EXTENSION], wants_pretty(request))
-        text = with_topics(text.decode(errors="surrogateescape"), result).encode(errors="surrogateescape")
+        discard(topics)  # The page's own error comes first.
+    try:
+        text = await off_loop(_with_result, request, answer.body, result)
+    except ValueError:
+        return await untouched(request, answer)
     return await reply(request, text, answer.status, answer.headers)
+
+
+def _prepared(request: Request, data: bytes, index: str) -> TopicSearch | bytes:
+    if not (asking := taken_apart(data)):
+        return data
+    with suppress(InputError):  # The engine says better what is wrong with the search.
+        if not asking.is_off:
+            return TopicSearch(request, asking, dict(request.query_params), index)
+    return asking.search
+
+
+def _with_result(request: Request, page: bytes, result: Json) -> bytes:
+    ours = filtered({"ext": {EXTENSION: result}}, request.query_params.get("filter_path"))
+    return with_topics(page, encode(ours["ext"][EXTENSION], wants_pretty(request))) if ours else page

@@ -26,3 +26,8 @@ def engine_shaped(error: TopicLabelError) -> dict[str, Any]:
         status, kind = 500, "topiclabel_exception"
     cause = {"type": kind, "reason": str(error)}
     return {"error": {"root_cause": [cause], **cause}, "status": status}
+
+
+def too_large(what: str, limit: float) -> RefusalError:
+    reason = f"{what} exceeds the limit of {round(limit / 2**20, 3):g} MB."
+    return RefusalError(reason, 413, "content_too_long_exception")

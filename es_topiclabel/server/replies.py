@@ -4,25 +4,41 @@ import asyncio
 import gzip
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-import orjson
 from starlette.requests import Request
 from starlette.responses import Response
 
+from es_topiclabel.errors import InputError
+from es_topiclabel.search.filter_path import filtered
+from es_topiclabel.server.bodies import THREAD_FROM_BYTES
+from es_topiclabel.server.parsing import encode, parse_object
+from es_topiclabel.server.refusals import RefusalError
 from es_topiclabel.server.upstream import Headers, Reply, accepts_gzip
 
 # Elastic's clients reject a reply without the product header.
 _OWN_HEADERS = [(b"content-type", b"application/json; charset=UTF-8"), (b"x-elastic-product", b"Elasticsearch")]
 _GZIP_FROM_BYTES = 1024
-_THREAD_FROM_BYTES = 256 * 1024
+_MAX_FILTER_PATH = 16_384
 
 
 def json_text(value: Any, pretty: bool = False) -> str:
-    try:
-        return orjson.dumps(value, option=orjson.OPT_INDENT_2 if pretty else 0).decode()
-    except TypeError:  # Half a surrogate pair or a huge integer, both of which engines allow.
-        return json.dumps(value, indent=2 if pretty else None)
+    return encode(value, pretty).decode()
+
+
+def take_filter_path(params: dict[str, str]) -> str | None:
+    """The `filter_path` of a request whose reply we filter in the engine's place."""
+    if len(params.get("filter_path", "")) > _MAX_FILTER_PATH:
+        raise InputError(f"'filter_path' exceeds the limit of {_MAX_FILTER_PATH:,} characters.")
+    return params.pop("filter_path", None)
+
+
+def reshaped(body: bytes, filter_path: str | None, pretty: bool) -> bytes:
+    """A reply as `filter_path` and `pretty` want it, or else as it is. It belongs off the loop."""
+    with suppress(InputError, RefusalError):
+        return encode(filtered(parse_object(body, comments=True, keep_spelling=True), filter_path), pretty)
+    return body
 
 
 def wants_pretty(request: Request) -> bool:
@@ -30,13 +46,13 @@ def wants_pretty(request: Request) -> bool:
 
 
 async def json_reply(request: Request, value: Any, status: int = 200) -> Response:
-    return await reply(request, json_text(value, wants_pretty(request)).encode(), status)
+    return await reply(request, encode(value, wants_pretty(request)), status)
 
 
 async def reply(request: Request, body: bytes, status: int = 200, headers: Headers = _OWN_HEADERS) -> Response:
     """A response with `body`, compressed if the caller wishes."""
     if len(body) >= _GZIP_FROM_BYTES and accepts_gzip(request):
-        large = len(body) >= _THREAD_FROM_BYTES
+        large = len(body) >= THREAD_FROM_BYTES
         body = await asyncio.to_thread(gzip.compress, body, 1) if large else gzip.compress(body, 1)
         headers = [*headers, (b"content-encoding", b"gzip")]
     response = Response(body, status)

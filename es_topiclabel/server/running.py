@@ -1,9 +1,11 @@
 """Runs the app as a server of its own."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
+import sys
 from collections.abc import Callable
 
 import uvicorn
@@ -18,11 +20,14 @@ log = logging.getLogger("es_topiclabel.server")
 _SECONDS_TO_DRAIN = 20
 # Longer than load balancers keep an idle connection, so that they never reuse one that we are closing.
 _SECONDS_TO_KEEP_ALIVE = 620
+# While a thread works on a large request, each step of a plain search waits this long for the interpreter's lock.
+_SECONDS_A_THREAD_MAY_RUN = 0.001
 
 
 def run(settings: Settings, on_ready: Callable[[str], object] | None = None) -> None:
     """Serve until SIGINT or SIGTERM, then finish the requests under way. `on_ready` is given the server's URL."""
     log_as_json(settings.log_level)
+    sys.setswitchinterval(_SECONDS_A_THREAD_MAY_RUN)
     app = create_app(settings)
     config = uvicorn.Config(
         app,
@@ -48,12 +53,14 @@ def run(settings: Settings, on_ready: Callable[[str], object] | None = None) -> 
         async with app.router.lifespan_context(app):
             host = f"[{settings.host}]" if ":" in settings.host else settings.host
             url = f"{'https' if config.is_ssl else 'http'}://{host}:{listener.getsockname()[1]}"
-            log.info("Listening", extra={"url": url, "upstream": settings.upstream})
+            facts = {"url": url, "workbench": f"{url}/_topiclabel/", "upstream": settings.upstream}
+            log.info("Listening", extra=facts)
             if on_ready:
                 on_ready(url)
             # After draining, uvicorn raises the signal again. The workers must still be stopped then.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: None)
+            gc.freeze()  # A collection stops every request, and need not walk the modules.
             await uvicorn.Server(config).serve([listener])
         log.info("Stopped")
 

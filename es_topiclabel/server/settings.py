@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Model
 
-_PATHS = {"ca_certs", "client_cert", "client_key", "tls_cert", "tls_key", "taxonomies", "templates"}
+_PATHS = {"ca_certs", "client_cert", "client_key", "tls_cert", "tls_key", "taxonomies", "topic_sets", "templates"}
 
 
 class Settings(Model):
@@ -46,10 +46,14 @@ class Settings(Model):
     """The most that a request may ask for, and the default for posted documents."""
     max_body_mb: float = Field(100, gt=0)
     """The largest search request, posted documents or window of hits, after gzip."""
+    cache_mb: float = Field(64, ge=0)
+    """The memory for the topics of recent windows; 0 turns the cache off."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """`info` logs every request."""
     taxonomies: dict[str, FilePath] = Field(default_factory=dict)
     """Built taxonomies, by the name that requests use."""
+    topic_sets: dict[str, FilePath] = Field(default_factory=dict)
+    """Saved topic sets, by the name that requests use. They are read at the start."""
     defaults: dict[str, Any] = Field(default_factory=dict)
     """Default options of every request."""
     indices: dict[str, dict[str, Any]] = Field(default_factory=dict)

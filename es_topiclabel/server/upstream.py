@@ -1,5 +1,7 @@
 """Calls to the engine, each in the name of the caller whose request caused it."""
 
+import io
+import logging
 import math
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
@@ -12,9 +14,11 @@ from starlette.types import Send
 from yarl import URL
 
 from es_topiclabel.search.connection import tls_context
-from es_topiclabel.server.bodies import read_within
+from es_topiclabel.server.bodies import THREAD_FROM_BYTES, read_within
 from es_topiclabel.server.refusals import RefusalError
 from es_topiclabel.server.settings import Settings
+
+log = logging.getLogger("es_topiclabel.server")
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -44,6 +48,11 @@ def raw_path(request: Request) -> str:
     return "/" + path.removeprefix(quote(request.scope.get("root_path", ""))).removeprefix("/")
 
 
+def raw_query(request: Request) -> str:
+    query: str = request.scope["query_string"].decode("latin-1")
+    return query
+
+
 def accepts_gzip(request: Request) -> bool:
     offers = request.headers.get("accept-encoding", "").replace(" ", "").lower().split(",")
     return any(offer.startswith("gzip") and offer.rstrip(".0") != "gzip;q=" for offer in offers)
@@ -65,8 +74,7 @@ class Upstream:
         headers = _request_headers(request, frozenset() if as_sent else _OF_THE_BODY)
         # OpenSearch 2.19.0 hangs on an offer of zstd.
         headers.append(("accept-encoding", "gzip" if accepts_gzip(request) else "identity"))
-        query = request.scope["query_string"].decode("latin-1")
-        async with self._call(request.method, raw_path(request), query, headers, body) as reply:
+        async with self._call(request.method, raw_path(request), raw_query(request), headers, body) as reply:
             relayed = _end_to_end(reply.raw_headers, frozenset())
             await send({"type": "http.response.start", "status": reply.status, "headers": relayed})
             more = True
@@ -76,9 +84,9 @@ class Upstream:
                 await send({"type": "http.response.body", "body": chunk, "more_body": more})
 
     async def post(
-        self, request: Request, path: str, params: Mapping[str, str], body: bytes, limit: float = math.inf
+        self, request: Request, path: str, params: Mapping[str, str] | str, body: bytes, limit: float = math.inf
     ) -> Reply:
-        """Send a search of our making with the caller's headers."""
+        """Send a search with the caller's headers. `params` may be a query string."""
         is_json = "json" in request.headers.get("content-type", "").lower()
         headers = _request_headers(request, _OF_THE_BODY if is_json else _OF_THE_BODY | {b"content-type"})
         headers.append(("accept-encoding", "identity"))
@@ -86,7 +94,8 @@ class Upstream:
             # Elasticsearch wants its vendor type in both headers or in neither.
             accept = request.headers.get("accept", "")
             headers.append(("content-type", accept if "compatible-with" in accept else "application/json"))
-        async with self._call("POST", path, urlencode(params, quote_via=quote), headers, body) as reply:
+        query = params if isinstance(params, str) else urlencode(params, quote_via=quote)
+        async with self._call("POST", path, query, headers, body) as reply:
             data = await read_within(reply.content.iter_any(), limit, "The window of hits")
             return Reply(reply.status, _end_to_end(reply.raw_headers, _OF_THE_BODY), data)
 
@@ -108,13 +117,15 @@ class Upstream:
         base, path = self._url, self._url.raw_path.rstrip("/") + path
         url = URL.build(scheme=base.scheme, authority=base.raw_authority, path=path, query_string=query, encoded=True)
         self._session = self._session or self._new_session()
+        # aiohttp sends a file in parts, and plain bytes in one piece.
+        data = io.BytesIO(body) if isinstance(body, bytes) and len(body) >= THREAD_FROM_BYTES else body or None
         try:
-            async with self._session.request(
-                method, url, headers=headers, data=body or None, allow_redirects=False
-            ) as reply:
+            async with self._session.request(method, url, headers=headers, data=data, allow_redirects=False) as reply:
                 yield reply
         except aiohttp.ClientError as error:
-            # Only the kind of error: its text may repeat the request's URL.
+            # The error's own text may repeat the request's URL. What the system or TLS said about it does not.
+            cause = error.__cause__ if isinstance(error.__cause__, OSError) else type(error).__name__
+            log.warning("The engine cannot be reached", extra={"reason": str(cause)})
             raise RefusalError(
                 f"The search engine cannot be reached ({type(error).__name__}).", 502, "upstream_exception"
             ) from None

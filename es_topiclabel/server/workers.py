@@ -2,42 +2,29 @@
 
 import asyncio
 import logging
-import os
-import pickle
-import sys
 import time
-from asyncio.subprocess import PIPE, Process
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Coroutine, Hashable
+from itertools import count
+from typing import Any, TypeVar
+
+from starlette.requests import Request
 
 from es_topiclabel.errors import TopicLabelError
+from es_topiclabel.server.pool.handle import Job, Worker
+from es_topiclabel.server.pool.messages import Call, pickled
 from es_topiclabel.server.refusals import RefusalError
 from es_topiclabel.server.settings import Settings
 
 T = TypeVar("T")
 log = logging.getLogger("es_topiclabel.server")
 
-# Past its deadline a job has this long to hand in a partial result,
+# Past its deadline a job has this long to hand in a partial result.
 _SECONDS_TO_WRAP_UP = 0.25
-# and this long before it counts as stalled and its process is replaced.
-SECONDS_TO_STALL = 2
-# Each worker is meant to take one core.
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-# A worker ignores a terminal's Ctrl-C, to finish the requests under way. A session of its own would do that too, but
-# Linux shares the cores out by session: each worker would get as much as the proxy and all beside it.
-_PROGRAM = """
-import signal
-signal.signal(signal.SIGINT, signal.SIG_IGN)
-from es_topiclabel.server.worker import main
-main()
-"""
 
 
-class _Job(NamedTuple):
-    message: bytes
-    deadline: float
-    outcome: asyncio.Future[Any]
+def caller_of(request: Request) -> Hashable:
+    """The connection that a request came on, or the request itself where the server does not tell."""
+    return request.client or id(request.scope)
 
 
 class Workers:
@@ -45,47 +32,76 @@ class Workers:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._jobs: asyncio.Queue[_Job] = asyncio.Queue()
-        self._supervisors: list[asyncio.Task[None]] = []
+        self._queue: list[Job] = []
+        self._workers: list[Worker] = []
+        self._tasks: set[asyncio.Task[None]] = set()
         self._starting: asyncio.Future[Any] | None = None
-        self._busy = 0
-        self.ready = 0
+        self._numbers = count(1)
         self.restarts = 0
 
     @property
+    def ready(self) -> int:
+        return len(self._workers)
+
+    @property
     def queued(self) -> int:
-        return self._jobs.qsize()
+        return len(self._queue)
 
     async def start(self) -> None:
         """Return when every worker is warm. Raise if the settings keep them from working."""
         if self._starting is None:
             warm = [asyncio.get_running_loop().create_future() for _ in range(self._settings.workers)]
-            self._supervisors = [asyncio.create_task(self._supervise(future)) for future in warm]
+            for future in warm:
+                self._in_background(self._supervise(future))
             self._starting = asyncio.gather(*warm)
         await asyncio.shield(self._starting)
 
     async def close(self) -> None:
-        for supervisor in self._supervisors:
-            supervisor.cancel()
-        await asyncio.gather(*self._supervisors, return_exceptions=True)
-        self._jobs, self._starting = asyncio.Queue(), None
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._starting = None
 
-    async def run(self, function: Callable[..., T], *args: Any, deadline: float | None = None) -> T:
-        """Call the module-level `function(topics, *args)` in a worker, by a `time.monotonic` deadline."""
+    async def run(
+        self, function: Callable[..., T], *args: Any, deadline: float | None = None, caller: Hashable = None
+    ) -> T:
+        """Call the module-level `function(topics, *args)` in a worker, by a `time.monotonic` deadline.
+
+        The jobs of one `caller` leave a worker to the others. Cancelling this call stops the job.
+        """
         deadline = deadline or time.monotonic() + self._settings.max_timeout_ms / 1000
+        number = next(self._numbers)
+        job = Job(number, pickled(Call(number, function, args)), deadline, caller or number)
         try:
             async with asyncio.timeout(deadline + _SECONDS_TO_WRAP_UP - time.monotonic()):
                 await self.start()
-                return await self._enqueue(function, args, deadline)
+                self._enqueue(job)
+                result: T = await job.outcome
+                return result
         except TimeoutError:
             raise RefusalError("Clustering did not finish within timeout_ms.", 500, "timeout_exception") from None
+        finally:
+            if job in self._queue:
+                self._queue.remove(job)
 
-    def _enqueue(self, function: Callable[..., T], args: tuple[Any, ...], deadline: float) -> asyncio.Future[T]:
-        if self.queued + self._busy >= self._settings.workers + self._settings.queue_size:
+    def _enqueue(self, job: Job) -> None:
+        if self.queued + len(self._working()) >= self._settings.workers + self._settings.queue_size:
             raise RefusalError("Too many requests are waiting to be clustered.", 429, "rejected_execution_exception")
-        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._jobs.put_nowait(_Job(pickle.dumps((function, args)), deadline, outcome))
-        return outcome
+        self._queue.append(job)
+        self._dispatch()
+
+    def _dispatch(self) -> None:
+        """Hand out the queued jobs in their order, passing over those whose caller has its share."""
+        share = max(self._settings.workers - 1, 1)
+        for job in self._queue.copy():
+            if not (free := [worker for worker in self._workers if worker.has_room]):
+                return
+            if not job.outcome.done() and sum(other.caller == job.caller for other in self._working()) < share:
+                self._queue.remove(job)
+                min(free, key=lambda worker: len(worker.working)).take(job)
+
+    def _working(self) -> list[Job]:
+        return [job for worker in self._workers for job in worker.working]
 
     async def _supervise(self, warm: asyncio.Future[None]) -> None:
         while True:
@@ -100,71 +116,22 @@ class Workers:
             self.restarts += 1
 
     async def _one_life(self, warm: asyncio.Future[None]) -> None:
-        environment = {**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        command = (sys.executable, "-P", "-c", _PROGRAM)
-        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env=environment, limit=2**22)
+        """A retired worker still finishes what callers wait for, beside the one that replaces it."""
+        worker = Worker(self._settings, self._dispatch)
+        self._in_background(worker.live())
         try:
-            await _exchange(process, pickle.dumps(self._settings))
-            log.info("A worker is ready", extra={"pid": process.pid})
+            await worker.warm
+            log.info("A worker is ready", extra={"pid": worker.process.pid})
+            self._workers.append(worker)
             if not warm.done():
                 warm.set_result(None)
-            await self._serve_until_exit(process)
-            log.warning("A worker ended and is replaced", extra={"pid": process.pid, "status": process.returncode})
+            self._dispatch()
+            await worker.retired.wait()
         finally:
-            _kill(process)
-            await process.wait()
+            worker.retired.set()
+            if worker in self._workers:
+                self._workers.remove(worker)
 
-    async def _serve_until_exit(self, process: Process) -> None:
-        serving = asyncio.create_task(self._serve(process))
-        self.ready += 1
-        try:
-            await process.wait()
-        finally:
-            self.ready -= 1
-            serving.cancel()
-
-    async def _serve(self, process: Process) -> None:
-        assert process.stdout
-        while not process.stdout.at_eof():
-            job = await self._jobs.get()
-            if not job.outcome.done():  # Else its caller has left or given up.
-                await self._work(process, job)
-
-    async def _work(self, process: Process, job: _Job) -> None:
-        patience = job.deadline + SECONDS_TO_STALL - time.monotonic()
-        watchdog = asyncio.get_running_loop().call_later(patience, _kill, process)
-        self._busy += 1
-        outcome: Any = _died()
-        try:
-            outcome = await _exchange(process, job.message)
-        except Exception as error:
-            outcome = error
-        finally:
-            self._busy -= 1
-            watchdog.cancel()
-            if not job.outcome.done():
-                (job.outcome.set_exception if isinstance(outcome, Exception) else job.outcome.set_result)(outcome)
-
-
-async def _exchange(process: Process, message: bytes) -> Any:
-    """Send one message to worker.py and return its answer, or raise it."""
-    assert process.stdin
-    assert process.stdout
-    try:
-        process.stdin.write(message)
-        size = int.from_bytes(await process.stdout.readexactly(8))
-        answer = pickle.loads(await process.stdout.readexactly(size))
-    except (EOFError, OSError, RuntimeError):
-        raise _died() from None
-    if isinstance(answer, TopicLabelError):
-        raise answer
-    return answer
-
-
-def _died() -> TopicLabelError:
-    return TopicLabelError("The clustering process died.")
-
-
-def _kill(process: Process) -> None:
-    with suppress(ProcessLookupError):
-        process.kill()
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)

@@ -88,7 +88,7 @@ def test_openapi_describes_every_key_of_a_result(server):
     described = {name: schema["properties"].keys() for name, schema in specification["components"]["schemas"].items()}
     result = cluster(server, compare=["wcc"]).json()
     first = result["clusters"][0]
-    assert result.keys() == described["Result"]
+    assert result.keys() <= described["Result"]
     assert first.keys() <= described["Cluster"]
     assert first["labels"][0].keys() <= described["Label"]
     assert first["documents"][0].keys() <= described["Member"]
@@ -149,7 +149,7 @@ def test_a_taxonomy_is_named_and_never_given_as_a_path(tmp_path):
     known = [{"category": f"Shop/{product['topic'].title()}", "text": product["body"]} for product in shop.products(90)]
     build_taxonomy(known).save(file := tmp_path / "shop.taxonomy")
     with Server("--taxonomy", f"shop={file}") as server:
-        assert server.request("GET", "/_topiclabel/plugins").json()["taxonomies"] == ["shop"]
+        assert server.request("GET", "/_topiclabel/plugins").json()["taxonomies"] == ["general", "shop"]
         result = cluster(server, taxonomy="shop", labeler="external").json()
         assert {one["label"] for one in result["clusters"]} == {"Espresso", "Kayak", "Violin"}
         assert cluster(server, taxonomy=str(file)).status == 400

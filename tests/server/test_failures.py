@@ -15,7 +15,7 @@ from tests.support.server import Server, wait_for
 
 @pytest.fixture(scope="module")
 def server(engine_url, with_faulty_plugin):
-    with Server("--upstream", engine_url, "--queue-size", 1, env=with_faulty_plugin) as server:
+    with Server("--upstream", engine_url, "--queue-size", 1, "--cache-mb", 0, env=with_faulty_plugin) as server:
         yield server
 
 
@@ -116,8 +116,7 @@ def test_shutdown_finishes_requests_and_leaves_no_worker(engine_url, shop_index,
     with Server("--upstream", engine_url, env=with_faulty_plugin) as server, ThreadPoolExecutor() as pool:
         search = pool.submit(topics, server, shop_index, **faulty("slow", tmp_path / "started"))
         wait_for((tmp_path / "started").exists)
-        server.process.send_signal(stop)
-        os.kill(server.worker_pids()[0], signal.SIGINT)  # A terminal sends it to every process.
+        os.killpg(server.process.pid, stop)  # A terminal or a service manager signals every process.
         assert not search.result()["partial"]
         assert server.process.wait(30) == 0
         assert "Traceback" not in server.log.read_text()

@@ -23,8 +23,9 @@ class Server:
     def __enter__(self):
         self._folder = tempfile.TemporaryDirectory()
         self.log = Path(self._folder.name) / "server.log"
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(self._command, env=self._env, stderr=log)
+        self.output = Path(self._folder.name) / "output.txt"
+        with self.log.open("w") as log, self.output.open("w") as output:
+            self.process = subprocess.Popen(self._command, env=self._env, stdout=output, stderr=log, process_group=0)
         try:
             wait_for(lambda: self._logged("Listening") or self.process.poll() is not None, seconds=120)
             assert self._logged("Listening"), self.log.read_text()
@@ -42,6 +43,10 @@ class Server:
 
     def request(self, method, path, json=None, **more):
         return urllib3.request(method, self.url + path, json=json, retries=False, timeout=60, **more)
+
+    def metric(self, name):
+        lines = self.request("GET", "/_topiclabel/metrics").data.decode().splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith(f"topiclabel_{name} "))
 
     def log_lines(self):
         return [json.loads(line) for line in self.log.read_text().split("\n")[:-1] if line.startswith("{")]

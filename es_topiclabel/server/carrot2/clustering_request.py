@@ -66,7 +66,7 @@ class ClusteringRequest(Model):
     def translation(self, our_algorithms: Sequence[str]) -> Translation:
         algorithm = _BY_URL if self.algorithm == "byurl" else find_algorithm(self.algorithm or "Lingo", our_algorithms)
         if algorithm is None:
-            raise OptionError(f"No such algorithm: {self.algorithm}")
+            raise OptionError(f"No such algorithm: {self.algorithm:.100}")
         translation = translate(algorithm, self.attributes)
         translation.options |= {
             "query": self.query_hint,
@@ -82,4 +82,4 @@ class ClusteringRequest(Model):
         for spec in (spec for specs in self.field_mapping.values() for spec in specs):
             section, _, path = spec.partition(".")
             if section not in HIT_SECTIONS or not path:
-                raise OptionError(f"The field {spec!r} must start with '_source.', 'fields.' or 'highlight.'.")
+                raise OptionError(f"The field {spec!r:.100} must start with '_source.', 'fields.' or 'highlight.'.")

@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from es_topiclabel import InputError, OptionError, TopicLabelError
+from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError
 from es_topiclabel.analysis.languages import find_language
 from es_topiclabel.json_types import Json
-from es_topiclabel.server import jobs
-from es_topiclabel.server.bodies import parse_object, read_body
+from es_topiclabel.pipeline import run
+from es_topiclabel.server import jobs, splicing
+from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.carrot2.translation import (
     ALGORITHMS,
     Translation,
@@ -23,9 +25,12 @@ from es_topiclabel.server.carrot2.translation import (
     phrases,
     translate,
 )
-from es_topiclabel.server.policy import deadline_of
+from es_topiclabel.server.off_loop import off_loop
+from es_topiclabel.server.parsing import beside_documents, encode, parse_object
+from es_topiclabel.server.policy import Policy, deadline_of
 from es_topiclabel.server.refusals import engine_shaped
-from es_topiclabel.server.replies import json_text, reply, with_warnings
+from es_topiclabel.server.replies import reply, with_warnings
+from es_topiclabel.server.workers import caller_of
 
 _STOCK_TEMPLATES = {"frontend-default": "Lingo", "lingo": "Lingo", "stc": "STC", "bkmeans": "Bisecting K-Means"}
 _KEYS = {"algorithm": str, "language": str, "parameters": dict, "documents": list}
@@ -34,8 +39,6 @@ _CORS = {
     "access-control-allow-methods": "GET, POST",
     "access-control-allow-headers": "Origin, X-Requested-With, Content-Type, Accept",
 }
-# Strings are matched so that what looks like a comment inside one stays. An unclosed one runs to the end.
-_STRING_OR_COMMENT = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|$)', re.DOTALL)
 _UNREADABLE = "Could not parse request body."
 
 
@@ -71,18 +74,14 @@ async def _cluster(request: Request, templates: Mapping[str, Json]) -> Response:
     started, state = time.monotonic(), request.app.state
     name = request.query_params.get("template")
     if name is not None and name not in templates:
-        raise OptionError(f"Template not available: {name}")
-    template, body = templates.get(name or "", {}), _parse(await read_body(request))
-    # The merge is shallow, as in Carrot2.
-    parameters = template.get("parameters", {}) | body.get("parameters", {})
-    translation = _translation(request, template | body, parameters)
-    documents, keys = _renamed(body.get("documents", []))
-    fields = [translation.boosted(name, key) for name, key in keys.items()]
-    options = state.policy.admit(translation.options | {"fields": fields})
-    deadline = deadline_of(options)
-    result = await state.workers.run(jobs.cluster_documents, documents, options, deadline, deadline=deadline)
+        raise OptionError(f"Template not available: {name:.100}")
+    data = await read_body(request)
+    translation = await off_loop(_admitted, state.policy, templates.get(name or "", {}), data)
+    deadline = deadline_of(translation.options)
+    job = (_cluster_documents, data, translation, deadline)
+    result = await state.workers.run(*job, deadline=deadline, caller=caller_of(request))
 
-    answer: Json = {"clusters": _clusters(result["clusters"], translation)}
+    answer: Json = {"clusters": result["clusters"]}
     if _is_on(request, "serviceInfo"):
         handling = round(1000 * (time.monotonic() - started))
         answer["serviceInfo"] = {"clusteringTimeMillis": result["took_ms"], "requestHandlingTimeMillis": handling}
@@ -90,27 +89,42 @@ async def _cluster(request: Request, templates: Mapping[str, Json]) -> Response:
     return with_warnings(await _reply(request, answer), translation.warnings + result["warnings"])
 
 
-def _translation(request: Request, settings: Json, parameters: Json) -> Translation:
+def _admitted(policy: Policy, template: Json, data: bytes) -> Translation:
+    body = _parse(data, beside_documents)
+    # The merge is shallow, as in Carrot2.
+    parameters = template.get("parameters", {}) | body.get("parameters", {})
+    translation = _translation(policy, template | body, parameters)
+    return replace(translation, options=policy.admit(translation.options))
+
+
+def _cluster_documents(topics: TopicLabeler, data: bytes, translation: Translation, deadline: float) -> Json:
+    """A worker's job."""
+    documents, keys = _renamed(_parse(data).get("documents", []))
+    options = translation.options | {"fields": [translation.boosted(name, key) for name, key in keys.items()]}
+    result = jobs.with_plan(topics, options, deadline, lambda plan: run.cluster(documents, plan).to_dict())
+    clusters = _clusters(result["clusters"], translation)
+    return {"clusters": clusters, "took_ms": result["took_ms"], "warnings": result["warnings"]}
+
+
+def _translation(policy: Policy, settings: Json, parameters: Json) -> Translation:
     if not (name := settings.get("algorithm")):
         raise OptionError("Algorithm must not be empty.")
-    if not (algorithm := find_algorithm(name, request.app.state.policy.algorithms)):
-        raise OptionError(f"Algorithm not available: {name}")
+    if not (algorithm := find_algorithm(name, policy.algorithms)):
+        raise OptionError(f"Algorithm not available: {name:.100}")
     translation = translate(algorithm, parameters)
     if not (language := settings.get("language")):
         raise OptionError("Clustering language must not be empty.")
     if not find_language(language):
-        raise OptionError(f"Language not available: {language}")
+        raise OptionError(f"Language not available: {language:.100}")
     translation.options["language"] = language
     return translation
 
 
-def _parse(data: bytes) -> Json:
+def _parse(data: bytes, read: Callable[..., Json] = parse_object) -> Json:
+    """Like Carrot2, it allows comments and passes over whatever follows the object."""
     try:
-        try:
-            body = parse_object(data)
-        except InputError:
-            body = parse_object(_STRING_OR_COMMENT.sub(lambda found: found[1] or b" ", data))
-    except InputError:
+        body = read(splicing.first_object(data), comments=True)
+    except (InputError, ValueError):
         raise InputError(_UNREADABLE) from None
     body = {key: value for key, value in body.items() if value is not None}
     if not all(isinstance(value, _KEYS.get(key, ())) for key, value in body.items()):
@@ -158,6 +172,6 @@ def _is_on(request: Request, flag: str) -> bool:
 
 
 async def _reply(request: Request, body: Json, status: int = 200) -> Response:
-    response = await reply(request, json_text(body, status != 200 or _is_on(request, "indent")).encode(), status)
+    response = await reply(request, encode(body, status != 200 or _is_on(request, "indent")), status)
     response.headers.update(_CORS)
     return response

@@ -47,7 +47,7 @@ def _ban(kind: str, entry: str) -> str:
 def _glob_expression(glob: str) -> str:
     tokens = [{"*?": "*", "+?": "+"}.get(token, token) for token in _TOKEN.findall(glob)]
     if all(token in _WILDCARDS for token in tokens):
-        raise OptionError(f"The glob {glob!r} has only wildcards.")
+        raise OptionError(f"The glob {glob!r:.100} has only wildcards.")
     return "".join(_token_expression(token, glob) for token in tokens)
 
 
@@ -59,7 +59,7 @@ def _token_expression(token: str, glob: str) -> str:
     elif len(token) > 1 and token[0] == token[-1] and token[0] in "\"'":
         word = re.escape(token[1:-1])
     elif "*" in token:
-        raise OptionError(f"The glob {glob!r} has a wildcard inside a word.")
+        raise OptionError(f"The glob {glob!r:.100} has a wildcard inside a word.")
     else:
         word = f"(?i:{re.escape(token)})"
     return f"{word}(?: |$)"

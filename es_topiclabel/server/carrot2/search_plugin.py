@@ -1,9 +1,9 @@
 """`_search_with_clusters` and `_algorithms` of elasticsearch-carrot2."""
 
-import json
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 from typing import Any
@@ -16,16 +16,26 @@ from starlette.routing import BaseRoute, Route
 from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError, limits
 from es_topiclabel.analysis.languages import find_language
 from es_topiclabel.json_types import Json
-from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.flow import top_hits, topics_in
 from es_topiclabel.server import jobs, splicing
-from es_topiclabel.server.bodies import parse_object, read_body
+from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.carrot2.clustering_request import SITE, TEXT_FIELDS, ClusteringRequest
 from es_topiclabel.server.carrot2.translation import ALGORITHMS, Translation, language_name, phrases
+from es_topiclabel.server.off_loop import off_loop
+from es_topiclabel.server.parsing import check_size, encode, parse_object
 from es_topiclabel.server.policy import deadline_of
-from es_topiclabel.server.replies import json_reply, json_text, reply, untouched, wants_pretty, with_warnings
-from es_topiclabel.server.topic_search import encode, without_topics
+from es_topiclabel.server.replies import (
+    json_reply,
+    reply,
+    reshaped,
+    take_filter_path,
+    untouched,
+    wants_pretty,
+    with_warnings,
+)
+from es_topiclabel.server.topic_search import without_topics
 from es_topiclabel.server.upstream import raw_path
+from es_topiclabel.server.workers import caller_of
 from es_topiclabel.sources.records import Record, as_records
 
 _UNGROUPED = "Ungrouped documents"
@@ -50,33 +60,50 @@ async def search_with_clusters(request: Request) -> Response:
     data = await read_body(request)
     if request.method == "POST" and not data and not request.query_params:
         raise InputError("A POST to _search_with_clusters needs a body.")
-    asked, params = ClusteringRequest.read(parse_object(data) if data else {}, request.query_params)
-    filter_path = params.pop("filter_path", None)
     # A type may follow the index. No current engine knows types.
     index = raw_path(request).removesuffix("_search_with_clusters").split("/")[1]
-    translation = asked.translation(state.policy.algorithms)
-    options = state.policy.admit(translation.options | {"window": limits.MAX_WINDOW}, unquote(index))
+    asked, params, search, translation = await off_loop(_admitted, request, data or b"{}", unquote(index))
+    filter_path, options = take_filter_path(params), translation.options
 
-    path = f"/{index}/_search" if index else "/_search"
-    answer = await state.upstream.post(request, path, params, encode(asked.search_request))
+    answer = await state.upstream.post(request, f"/{index}/_search" if index else "/_search", params, search)
     if not answer.has_hits:
         return await untouched(request, answer)
     searched, deadline = time.monotonic(), deadline_of(options)
     try:
         job = (_cluster_mapped, answer.body, asked.field_mapping, options, deadline)
-        result = await state.workers.run(*job, deadline=deadline)
+        result = await state.workers.run(*job, deadline=deadline, caller=caller_of(request))
     except OptionError:
         raise
     except TopicLabelError as error:
-        result = without_topics(request, error, answer.body, options["window"])
-
+        result = await off_loop(without_topics, request, error, answer.body, options["window"])
     warnings = translation.warnings + result["warnings"]
-    info = _info(asked, result, started, searched) | ({"warnings": " ".join(warnings)} if warnings else {})
-    ours = {"clusters": _all_clusters(result, translation, asked.create_ungrouped), "info": info}
-    text = _spliced(answer.body.decode(errors="surrogateescape"), asked.hits_kept, ours)
-    if filter_path or wants_pretty(request):
-        text = json_text(filtered(json.loads(text), filter_path), wants_pretty(request))
-    return with_warnings(await reply(request, text.encode(errors="surrogateescape"), 200, answer.headers), warnings)
+
+    def completed() -> bytes:
+        info = _info(asked, result, started, searched) | ({"warnings": " ".join(warnings)} if warnings else {})
+        ours = {"clusters": _all_clusters(result, translation, asked.create_ungrouped), "info": info}
+        text, pretty = _spliced(answer.body, asked.hits_kept, ours), wants_pretty(request)
+        return reshaped(text, filter_path, pretty) if filter_path or pretty else text
+
+    try:
+        text = await off_loop(completed)
+    except ValueError:
+        return await untouched(request, answer)
+    return with_warnings(await reply(request, text, 200, answer.headers), warnings)
+
+
+def _admitted(
+    request: Request, data: bytes, index: str
+) -> tuple[ClusteringRequest, dict[str, str], bytes, Translation]:
+    """The request, the engine's URL parameters and body, and our options."""
+    check_size("The request", data)
+    asked, params = ClusteringRequest.read(parse_object(data), request.query_params)
+    policy = request.app.state.policy
+    translation = asked.translation(policy.algorithms)
+    options = policy.admit(translation.options | {"window": limits.MAX_WINDOW}, index)
+    search = encode(asked.search_request)
+    with suppress(ValueError):  # The request is not in UTF-8.
+        search = (splicing.value_of(data, "search_request") if asked.search_request else None) or search
+    return asked, params, search, replace(translation, options=options)
 
 
 def _cluster_mapped(
@@ -140,10 +167,10 @@ def _info(asked: ClusteringRequest, result: Json, started: float, searched: floa
     }
 
 
-def _spliced(answer: str, hits_kept: int | None, ours: Json) -> str:
-    top = splicing.members(answer)
-    if hits_kept is not None and "hits" in top:
-        hits = splicing.members(top["hits"])
-        kept = islice(splicing.items(hits["hits"]), min(hits_kept, len(answer)))
-        top["hits"] = splicing.as_object(hits | {"hits": splicing.as_array(kept)})
-    return splicing.as_object(top | {key: json_text(value) for key, value in ours.items()})
+def _spliced(answer: bytes, hits_kept: int | None, ours: Json) -> bytes:
+    if hits_kept is not None and (hits := splicing.value_of(answer, "hits")):
+        kept = islice(splicing.items(splicing.value_of(hits, "hits") or b"[]"), min(hits_kept, len(answer)))
+        answer = splicing.with_member(answer, "hits", splicing.with_member(hits, "hits", splicing.as_array(kept)))
+    for key, value in ours.items():
+        answer = splicing.with_member(answer, key, encode(value))
+    return answer

@@ -1,0 +1,1 @@
+"""The two ends of the pipe between the proxy and one worker process."""
