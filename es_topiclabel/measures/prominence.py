@@ -6,7 +6,7 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, run_starts
 
 LEAD_WORDS = 30
-LATE_MENTION = 0.25
+LATE_MENTION = 0.4
 """What a mention after the lead of a field counts, where one within it counts 1."""
 
 

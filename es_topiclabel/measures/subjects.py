@@ -17,7 +17,7 @@ from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.options import Options
 
 # A subject's score for a document is its cues' weight, for the document's length, plus the cosine of their vectors.
-CUE_WEIGHT = 0.7
+CUE_WEIGHT = 0.85
 SHARPNESS = 30
 """Turns scores into probabilities."""
 NO_SUBJECT = 0.1

@@ -56,7 +56,8 @@ def without_synonyms(claims: list[Claim], support: Support) -> list[Claim]:
     by_subject = _cosines(members @ shares.T - shares.mean(axis=1))
     cosines = support.evidence([claim.name.text for claim in claims]).cosine
     by_name = _cosines(cosines - cosines.mean(axis=1, keepdims=True))
-    sameness = by_meaning + np.maximum(by_subject, by_name)
+    # Seen from their centroid, a few unrelated groups lie opposite each other.
+    sameness = (by_meaning + by_subject + by_name) / 3 + 0.5 / len(claims)
 
     kept: list[int] = []
     for at in sorted(range(len(claims)), key=lambda at: -round(len(claims[at].core) * claims[at].name.truth, 3)):

@@ -41,11 +41,11 @@ def find_cores(corpus: Corpus, rows: Ints, is_name: Mask, request: Request, subj
     if subjects and not is_stored:
         shares = support.subjects()[1][:, sample].T
         if shares.shape[1]:
-            centred = shares - shares.mean(axis=0)
-            centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 0.7)
+            unit = shares / np.maximum(np.linalg.norm(shares, axis=1, keepdims=True), CHOICE["norm"])
             length = np.log(max(len(corpus.tokens) / len(corpus), 20) / 20)
             share = CHOICE["subject_share"] + CHOICE["subject_share_long"] * length
-            by = centred @ centred.T
+            by = unit @ unit.T
+            by -= by.mean()
             np.fill_diagonal(by, 1)
             similarity = (1 - share) * similarity + share * by
             names = np.hstack([has_name, CHOICE["subject_names"] * shares[:, shares.sum(axis=0) > 2]])

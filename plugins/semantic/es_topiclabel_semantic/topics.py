@@ -36,10 +36,10 @@ class TopicFinder:
             return self._of_long_list()
         if has_stored_vectors(self._corpus, self._request):
             return self._by_vectors(self._cores(rows))
-        topics = self._with_new_topics([], self._cores(rows))
+        topics = self._with_new_topics([], self._cores(rows), CHOICE["first_confidence"])
         leftovers = outside(rows, [group.rows for _, group in topics], len(self._corpus))
-        if FEWEST_LEFTOVERS <= len(leftovers) < len(rows):
-            topics = self._with_new_topics(topics, self._cores(leftovers))
+        if FEWEST_LEFTOVERS <= len(leftovers):
+            topics = self._with_new_topics(topics, self._cores(leftovers), CHOICE["least_confidence"])
         return _ranked(self._labeled(self._or_one_topic(topics)))
 
     def _cores(self, rows: Ints) -> list[Ints]:
@@ -50,12 +50,12 @@ class TopicFinder:
         self._request.check_time()
         return new_claims(self._corpus, cores, self._proposer.proposals(cores), earlier, leeway) if cores else []
 
-    def _with_new_topics(self, topics: list[Topic], cores: Sequence[Ints]) -> list[Topic]:
+    def _with_new_topics(self, topics: list[Topic], cores: Sequence[Ints], least: float) -> list[Topic]:
         if not cores:
             return topics
         claims = [replace(claim, core=group.rows[self._support.is_counted[group.rows]]) for claim, group in topics]
         claims = without_synonyms(claims + self._claims(cores, claims, CHOICE["leeway"]), self._support)
-        return self._trusted(claims, members.by_name, CHOICE["least_confidence"])
+        return self._trusted(claims, members.by_name, least)
 
     def _trusted(
         self, claims: list[Claim], find_members: Callable[[list[Claim], Support], Floats], least_confidence: float
