@@ -17,6 +17,8 @@ def llama_server(key=None):
     port = free_port()
     command = [downloads.llama_cpp(), "--model", downloads.language_model(), "--alias", MODEL, "--offline"]
     command += ["--host", "127.0.0.1", "--port", str(port), "--threads", "1", "--parallel", "1", "--ctx-size", "8192"]
+    # conda-forge's build has no instructions for half precision, and answers twice as fast without it.
+    command += ["--cache-type-k", "f32", "--cache-type-v", "f32", "--flash-attn", "off"]
     command += ["--api-key", key] if key else []
     with tempfile.NamedTemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
         try:
