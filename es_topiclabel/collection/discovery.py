@@ -10,10 +10,13 @@ from es_topiclabel import limits
 from es_topiclabel.collection.assigning import count_documents
 from es_topiclabel.collection.describing import Discovery, all_of, described
 from es_topiclabel.collection.engine import Engine
+from es_topiclabel.collection.reach import with_fitted_reach
 from es_topiclabel.collection.sampling import Sample, file_records, sample_documents, sample_index
 from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.json_types import JsonView
 from es_topiclabel.pipeline import run
+from es_topiclabel.pipeline.analysing import analyse_records
+from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.plan import Plan, Planner
 from es_topiclabel.result import Result
 from es_topiclabel.search.connection import Index
@@ -21,7 +24,7 @@ from es_topiclabel.search.library import ClientSearch, finish, in_place, is_asyn
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.search.query_words import query_words
 from es_topiclabel.sources.files import Layout
-from es_topiclabel.sources.records import as_documents
+from es_topiclabel.sources.records import as_documents, as_records
 from es_topiclabel.tables import lineages
 from es_topiclabel.topic_set import OTHER_KEY, TopicSet
 
@@ -88,11 +91,13 @@ class Discoverer:
         found = run.cluster(sample.documents, self._plan(**changes, keep_topics=True, measures=False))
         if not found.topic_set or not found.clusters:
             raise InputError(" ".join([f"No topics were found in {sample.total:,} documents.", *found.warnings]))
-        shown = {**self.options, **changes, "topics": found.topic_set, "timeout_ms": None}
-        result = run.cluster(sample.documents, self.planner.plan(shown))
+        request = self.planner.plan({**self.options, **changes, "topics": found.topic_set, "timeout_ms": None}).start()
+        analysis = analyse_records(as_records(sample.documents), request)
+        topic_set = with_fitted_reach(found.topic_set, found.clusters, analysis, request)
+        result = run.result_of(analysis, assign_topics(analysis, topic_set, request), request)
         warnings = dict(zip(found.warnings + result.warnings, found.warning_codes + result.warning_codes, strict=True))
         warnings = {warning: code for warning, code in warnings.items() if code != "stale_topics"}
-        return found.topic_set, replace(
+        return topic_set, replace(
             result,
             algorithm=found.algorithm,
             labeler=found.labeler,

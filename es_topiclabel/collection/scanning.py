@@ -7,7 +7,7 @@ from typing import NamedTuple
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.errors import EngineError
 from es_topiclabel.json_types import Json, JsonView
-from es_topiclabel.search.connection import index_path
+from es_topiclabel.search.connection import RefusedError, index_path
 
 KEEP_ALIVE = "15m"
 """Longer than a busy engine is waited for."""
@@ -58,8 +58,8 @@ def point_in_time(engine: Engine, index: str) -> Iterator[Scan]:
     try:
         params = {"keep_alive": KEEP_ALIVE, "allow_partial_pit_creation": False}
         opened = engine.send("POST", index_path(index, "_search/point_in_time"), **params)
-    except EngineError as error:
-        if getattr(error, "status_code", None) not in (400, 405):
+    except RefusedError as error:
+        if error.status_code not in (400, 405):
             raise
         opened = engine.send("POST", index_path(index, "_pit"), keep_alive=KEEP_ALIVE)
     scan = Scan(engine, opened.get("pit_id") or opened["id"])

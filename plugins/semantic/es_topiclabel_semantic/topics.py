@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Request, Support
 from es_topiclabel_semantic import members
 from es_topiclabel_semantic.claims import Claim, new_claims, without_synonyms
-from es_topiclabel_semantic.cores import find_cores, has_model, has_stored_vectors
+from es_topiclabel_semantic.cores import find_cores, has_stored_vectors
 from es_topiclabel_semantic.labels import with_labels
-from es_topiclabel_semantic.long_lists import group_long_list
+from es_topiclabel_semantic.long_lists.topics import LONG_LIST, LongListTopics
 from es_topiclabel_semantic.proposals import Proposer
+from es_topiclabel_semantic.ranking import ranked
 from es_topiclabel_semantic.row_sets import outside
 from es_topiclabel_semantic.weights import WEIGHTS
 
-LONG_LIST = 1_500
 FEWEST_LEFTOVERS = 8
 CHOICE = WEIGHTS["choice"]
 
@@ -33,14 +32,15 @@ class TopicFinder:
         """The most useful first."""
         rows = self._proposer.counted
         if len(rows) >= LONG_LIST:
-            return self._of_long_list()
+            finder = LongListTopics(self._corpus, self._request, self._proposer, broader_names=self._broader_names)
+            return finder.groups()
         if has_stored_vectors(self._corpus, self._request):
             return self._by_vectors(self._cores(rows))
         topics = self._with_new_topics([], self._cores(rows), CHOICE["first_confidence"])
         leftovers = outside(rows, [group.rows for _, group in topics], len(self._corpus))
         if FEWEST_LEFTOVERS <= len(leftovers):
             topics = self._with_new_topics(topics, self._cores(leftovers), CHOICE["least_confidence"])
-        return _ranked(self._labeled(self._or_one_topic(topics)))
+        return ranked(self._labeled(self._or_one_topic(topics)))
 
     def _cores(self, rows: Ints) -> list[Ints]:
         self._request.check_time()
@@ -81,57 +81,6 @@ class TopicFinder:
             return topics
         return self._trusted(self._claims([rows], [], 0), members.by_name, 0) or topics
 
-    def _of_long_list(self) -> list[Group]:
-        corpus, options = self._corpus, self._request.options
-        is_stored, is_tree = has_stored_vectors(corpus, self._request), options.depth > 1
-        found = group_long_list(
-            corpus,
-            self._proposer.counted,
-            self._support.vectors,
-            None if is_tree else options.max_clusters,
-            wanted_themes=options.max_clusters if is_tree else None,
-            by_model=is_stored or has_model(corpus, self._request),
-        )
-        # Whoever asks for every document, or for a number of topics, would rather have a weak name than none.
-        keeps_all = options.assign_all or is_stored
-        least_confidence = 0 if keeps_all or options.max_clusters else CHOICE["least_confidence_in_long_list"]
-        claims = self._claims(found.groups, [], CHOICE["leeway_in_long_list"])
-        topics = self._trusted(claims, partial(members.within_core, keeps_all=keeps_all), least_confidence)
-        groups = self._labeled(topics)
-        if not is_tree:
-            return _ranked(groups)
-        theme_of_row = np.zeros(len(corpus), dtype=int)
-        for theme, places in enumerate(found.themes):
-            theme_of_row[np.concatenate([found.groups[at] for at in places])] = theme
-        families: dict[int, list[Group]] = {}
-        for (claim, _), group in zip(topics, groups, strict=True):
-            families.setdefault(int(np.bincount(theme_of_row[claim.core]).argmax()), []).append(group)
-        return _ranked(self._themes(list(families.values())))
-
-    def _themes(self, families: list[list[Group]]) -> list[Group]:
-        """A topic stands under its theme only if the theme's name is true of it. Otherwise it stands alone."""
-        cores = [np.unique(self._proposer.originals[_rows_of(family)]) for family in families if len(family) > 1]
-        loose = [group for family in families for group in family]
-        themes: list[Topic] = []
-        for claim in self._claims(cores, [], CHOICE["leeway"]):
-            [truth] = self._support.evidence([claim.name.text]).support
-            stems = self._corpus.stems_of(claim.name.text)
-            children = [
-                group
-                for group in loose
-                if self._corpus.stems_of(group.labels[0].text) == stems
-                or truth[group.rows].mean()
-                >= CHOICE["within_theme"] * (1 if np.isin(group.rows, claim.core).mean() > 0.5 else 2)
-            ]
-            if len(children) > 1:
-                loose = [group for group in loose if group not in children]
-                rows = _rows_of(children)
-                named_otherwise = [one for one in children if self._corpus.stems_of(one.labels[0].text) != stems]
-                themes.append(
-                    (claim, Group(rows, (), truth[rows], float(truth[rows].mean()), _ranked(named_otherwise)))
-                )
-        return self._labeled(themes) + loose
-
     def _by_vectors(self, cores: list[Ints]) -> list[Group]:
         """They are left for the labeler to name."""
         groups = self._as_groups(members.by_vectors(cores, self._support)) if cores else []
@@ -145,14 +94,5 @@ class TopicFinder:
         return [Group(rows := own.nonzero()[0], strengths=own[rows]) for own in strengths]
 
     def _labeled(self, topics: Sequence[Topic]) -> list[Group]:
-        names, ranked = [claim.name for claim, _ in topics], [claim.proposals for claim, _ in topics]
-        return with_labels(self._corpus, [group for _, group in topics], names, ranked, self._request)
-
-
-def _rows_of(groups: Sequence[Group]) -> Ints:
-    return np.unique(np.concatenate([group.rows for group in groups]))
-
-
-def _ranked(groups: Sequence[Group]) -> list[Group]:
-    """A large topic is of no use unless its name can be trusted, so confidence weighs more than size."""
-    return sorted(groups, key=lambda group: -len(group.rows) * (group.score or 0) ** CHOICE["trust_in_ranking"])
+        names, proposals = [claim.name for claim, _ in topics], [claim.proposals for claim, _ in topics]
+        return with_labels(self._corpus, [group for _, group in topics], names, proposals, self._request)

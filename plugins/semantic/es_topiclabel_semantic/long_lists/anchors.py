@@ -19,8 +19,8 @@ def place_anchors(vectors: Floats, count: int) -> Floats:
     anchors = _moved(batch[:count], batch)
     nearest, similarities = nearest_two(vectors, anchors)
     seeds = _seeds_among_strays(vectors, similarities[0], count // 2)
-    homes = np.where(seeds < 0, nearest[0], len(anchors) + seeds)
-    return centroids(vectors, np.unique(homes, return_inverse=True)[1])
+    assignments = np.where(seeds < 0, nearest[0], len(anchors) + seeds)
+    return centroids(vectors, np.unique(assignments, return_inverse=True)[1])
 
 
 def nearest_two(vectors: Floats, anchors: Floats) -> tuple[Ints, Floats]:

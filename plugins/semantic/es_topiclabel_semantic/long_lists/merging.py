@@ -32,38 +32,38 @@ def communities(anchors: Floats, nearest: Ints, similarities: Floats, wanted: in
     lift = links * total / np.outer(sizes, sizes)
     least = 0 if wanted else RESOLUTION * len(closeness) ** 0.5
 
-    homes = np.arange(count)
+    assignments = np.arange(count)
     for _ in range(count - (wanted or 1)):
         kept, gone = divmod(int(lift.argmax()), count)
         if lift[kept, gone] < least:
             break
-        homes[homes == gone] = kept
+        assignments[assignments == gone] = kept
         sizes[kept] += sizes[gone]
         links[kept] += links[gone]
         links[kept, [kept, gone]] = links[gone] = links[:, gone] = lift[gone] = lift[:, gone] = 0
         links[:, kept] = links[kept]
         lift[kept] = lift[:, kept] = links[kept] * total / (sizes[kept] * sizes)
-    return np.unique(homes, return_inverse=True)[1]
+    return np.unique(assignments, return_inverse=True)[1]
 
 
-def without_splits(vectors: Floats, homes: Ints) -> Ints:
+def without_splits(vectors: Floats, assignments: Ints) -> Ints:
     """Joins groups whose documents are about as like each other's as their own.
 
     A large, even topic has links too thin to hold its anchors together.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    homes = np.unique(homes, return_inverse=True)[1]
-    sizes, centres = np.bincount(homes), centroids(vectors, homes)
+    assignments = np.unique(assignments, return_inverse=True)[1]
+    sizes, centres = np.bincount(assignments), centroids(vectors, assignments)
     if len(sizes) < 2:
-        return homes
-    mean_lengths = np.bincount(homes, np.vecdot(vectors, centres[homes])) / sizes
+        return assignments
+    mean_lengths = np.bincount(assignments, np.vecdot(vectors, centres[assignments])) / sizes
     within = ((sizes * mean_lengths**2 - 1) / (sizes - 1).clip(1)).clip(1e-3)
     # The noise of a few documents makes a small group's centroid look further from the others than it is.
     correction = (mean_lengths / within**0.5).clip(1, MOST_CORRECTION)
     similarity = (centres @ centres.T * np.outer(correction, correction))[np.triu_indices(len(sizes), 1)]
     joined: Ints = fcluster(linkage((1 - similarity).clip(0), "average"), 1 - SAME_TOPIC, "distance") - 1
-    return joined[homes]
+    return joined[assignments]
 
 
 def themes_of(centres: Floats, sizes: Ints, wanted: int | None) -> list[list[int]]:
@@ -72,6 +72,6 @@ def themes_of(centres: Floats, sizes: Ints, wanted: int | None) -> list[list[int
 
     if len(centres) < 2:
         return [[0]] * len(centres)
-    homes = fcluster(linkage(centres, "ward"), wanted or round(len(centres) ** THEME_EXPONENT), "maxclust")
-    themes = [(homes == home).nonzero()[0].tolist() for home in np.unique(homes)]
+    assignments = fcluster(linkage(centres, "ward"), wanted or round(len(centres) ** THEME_EXPONENT), "maxclust")
+    themes = [(assignments == number).nonzero()[0].tolist() for number in np.unique(assignments)]
     return sorted(themes, key=lambda theme: -sizes[theme].sum())

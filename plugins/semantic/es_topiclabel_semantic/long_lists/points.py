@@ -44,9 +44,9 @@ class Points:
         return cls(places, on_grid(vectors), words)
 
 
-def centroids(vectors: Floats | Sparse, homes: Ints) -> Floats:
-    """A unit vector for each number in `homes`; zeros for a number that no document has."""
-    members = csr_array((np.ones(len(homes), dtype=np.float32), (homes, np.arange(len(homes)))))
+def centroids(vectors: Floats | Sparse, assignments: Ints) -> Floats:
+    """A unit vector for each number in `assignments`; zeros for a number that no document has."""
+    members = csr_array((np.ones(len(assignments), dtype=np.float32), (assignments, np.arange(len(assignments)))))
     sums = members @ vectors
     return on_grid(unit_rows(sums.toarray() if issparse(sums) else sums))
 
