@@ -1,66 +1,71 @@
 """What the proxy adds to one client's searches, beside the engine alone: python -m benchmarks.proxy_latency"""
 
 import json
-import time
-from collections import defaultdict
-from http.client import HTTPConnection
-from statistics import median, quantiles
+from statistics import median
 
-from benchmarks.proxy_setup import arguments, running
+from benchmarks.doc_tables import markdown, publish
+from benchmarks.proxy_setup import arguments, milliseconds, running, searcher, with_topics
 from es_topiclabel import TopicLabeler
-
-WARM_UP_ROUNDS = 100
-# Until Java has compiled its search code, the compiler takes a core.
-ENGINE_WARM_UP_ROUNDS = 3000
+from es_topiclabel.search.connection import Connection
+from tests.support.server import Server
 
 
-def searcher(url, path):
-    connection = HTTPConnection(url.removeprefix("http://"))
+class Recorder(Connection):
+    def __init__(self, url):
+        super().__init__(url)
+        self.bodies = []
 
-    def search(body):
-        connection.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
-        reply = connection.getresponse()
-        assert reply.status == 200
-        return reply.read()
+    def perform_request(self, method, path, **more):
+        self.bodies.append(more["body"])
+        return super().perform_request(method, path, **more)
 
-    return search
+
+def searches_behind(body, setup):
+    """What the engine is asked for this body. The library and the proxy share the flow."""
+    with Recorder(setup.url) as client:
+        result = TopicLabeler().search(client, index=setup.index, body=body)["ext"]["topiclabel"]
+    assert result["clusters"], "too few hits: choose another --query"
+    assert not result["partial"], result["warnings"]
+    return client.bodies
+
+
+def rows(setup, caching_url):
+    """For each request, a call through the server, and one that sends the same searches straight to the engine."""
+    engine, uncached, cached = (searcher(url, setup.path) for url in (setup.url, setup.proxy.url, caching_url))
+    counted = with_topics(setup.plain, fields=["text"], count_all=True, keep_topics=True)
+    first = json.loads(uncached(counted)())["ext"]["topiclabel"]
+    click = with_topics(setup.plain, topics=first["topic_set"], selected=[first["clusters"][0]["key"]])
+    requests = {
+        "10 hits and the topics of 100": (uncached, setup.asking),
+        "The same search, repeated": (cached, setup.asking),
+        "With `count_all` and `keep_topics`": (uncached, counted),
+        "That search, repeated": (cached, counted),
+        "A click with `topics` and `selected`, not cached": (uncached, click),
+        "A further click": (cached, click),
+    }
+    return {"10 hits, no topics": (uncached(setup.plain), engine(setup.plain))} | {
+        name: (proxy(body), engine(*searches_behind(body, setup))) for name, (proxy, body) in requests.items()
+    }
 
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--rounds", type=int, default=500)
+    parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--warm-up", type=int, default=500, help="rounds in which Java compiles its search code")
     given = parser.parse_args()
-    topics, times = TopicLabeler(), defaultdict(list)
-    with running(given, workers=1) as setup:
-        engine, proxy = searcher(setup.url, setup.path), searcher(setup.proxy.url, setup.path)
-        hits = json.loads(engine(setup.plain | {"size": 100}))["hits"]["hits"]
-        result = json.loads(proxy(setup.asking))["ext"]["topiclabel"]
-        assert len(hits) == 100, "too few hits: choose another --query"
-        assert not result["partial"], result["warnings"]
-        steps = {
-            "engine, 10 hits": lambda: engine(setup.plain),
-            "proxy, 10 hits": lambda: proxy(setup.plain),
-            "engine, 100 hits": lambda: engine(setup.plain | {"size": 100}),
-            "library call on them": lambda: topics.cluster(hits, query=given.query, fields=["text"]).to_dict(),
-            "proxy, 10 hits and their topics": lambda: proxy(setup.asking),
-        }
-        for _ in range(ENGINE_WARM_UP_ROUNDS):
-            for body in (setup.plain, setup.plain | {"size": 100}, setup.plain | {"size": 100, "_source": ["text"]}):
-                engine(body)
+    with running(given, workers=1) as setup, Server("--upstream", setup.url) as caching:
+        steps = rows(setup, caching.url)
+        for _ in range(given.warm_up):
+            for _, straight in steps.values():
+                straight()
         # The steps take turns, so that a busy moment of the machine falls on all alike.
-        for _ in range(WARM_UP_ROUNDS + given.rounds):
-            for name, step in steps.items():
-                started = time.perf_counter()
-                step()
-                times[name].append(1000 * (time.perf_counter() - started))
-
-    print(f"{'ms':32} median    p95")
-    for name, values in times.items():
-        del values[:WARM_UP_ROUNDS]
-        print(f"{name:32} {median(values):6.2f} {quantiles(values, n=20)[-1]:6.2f}")
-    alone, passed, fetch, library, with_topics = map(median, times.values())
-    print(f"\nPass-through adds {passed - alone:.2f} ms.")
-    print(f"A search with topics takes {with_topics / (fetch + library):.2f} times the fetch plus the library call.")
+        rounds = [[list(map(milliseconds, pair)) for pair in steps.values()] for _ in range(given.rounds)]
+    table = []
+    for name, times in zip(steps, zip(*rounds, strict=True), strict=True):
+        through, straight = map(median, zip(*times, strict=True))
+        table.append((name, through, straight, through / straight))
+    headings = ["One client", "Through the server, ms", "The engine's own searches, ms", "Ratio"]
+    publish({"latency": markdown(headings, table, digits=1)}, "server.md", given.write)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from es_topiclabel import OptionError, TopicLabeler
 from es_topiclabel.server import Settings, create_app
 from es_topiclabel_external import build_taxonomy
 from tests.support import shop
-from tests.support.server import COMMAND, Server
+from tests.support.server import COMMAND, Server, wait_for
 
 JSON = {"Content-Type": "application/json"}
 TEXTS = [product["body"] for product in shop.products(30)]
@@ -47,6 +47,7 @@ def test_posted_documents_get_the_librarys_result(server):
         ({"wordnet": "words"}, "only the server's settings"),
         ({"spacy_pipeline": "en_core_web_sm"}, "only the server's settings"),
         ({"taxonomy": "shop.taxonomy"}, "Unknown taxonomy"),
+        ({"topics": "shop.topics"}, "Unknown topic set"),
         ({"taxonomy": ["shop"]}, "Unknown taxonomy"),
         ({"algorithm": "faulty", "params": {"model": "m"}}, "only the server's settings"),
         ({"params": {"faulty": {"model": "m"}}}, "only the server's settings"),
@@ -73,6 +74,32 @@ def test_mistakes_are_a_400(server, body, reason):
 def test_limits(server, path, body, encoding, status):
     reply = server.request("POST", path, body=body, headers=JSON | {"Content-Encoding": encoding})
     assert reply.status == reply.json()["status"] == status
+
+
+@pytest.mark.parametrize("path", ["/_topiclabel/cluster", "/_search", "/_search_with_clusters", "/service/cluster"])
+def test_too_many_values_are_refused_before_they_are_parsed(server, path):
+    body = b'{"ext":{"topiclabel":{}},"query":[' + b"[]," * 100_000 + b"[]]}"
+    reply = server.request("POST", path, body=body, headers=JSON)
+    assert (reply.status, b"200,000 JSON values" in reply.data) == (413, True)
+
+
+def test_documents_do_not_count_towards_that_limit(server):
+    documents = [{"text": text, "vector": [0] * 8_000} for text in TEXTS]
+    assert cluster(server, documents=documents, fields=["text"]).json()["clusters"]
+
+
+def test_a_long_name_is_not_echoed(server):
+    reply = cluster(server, **{"w" * 500_000: 1})
+    assert (reply.status, len(reply.data) < 5_000) == (400, True)
+
+
+def test_the_general_taxonomy_needs_no_setting(server):
+    assert cluster(server, taxonomy="general").json()["clusters"]
+
+
+def test_the_workbenchs_address_is_printed(server):
+    wait_for(server.output.read_text)
+    assert server.output.read_text().endswith(f"The workbench is at {server.url}/_topiclabel/\n")
 
 
 def test_the_plugin_list_offers_only_what_a_request_may_set(server):

@@ -205,6 +205,15 @@ def test_dcs_clusters_every_field(dcs, template):
     assert all(len({position % 3 for position in cluster["documents"]}) == 1 for cluster in clusters)
 
 
+def test_dcs_passes_over_text_after_the_object(dcs):
+    body = json.dumps({"documents": DOCUMENTS})
+    plain, trailed = (
+        dcs.request("POST", "/service/cluster?template=stc", body=body + tail) for tail in ("", '\n}" end')
+    )
+    assert trailed.json() == plain.json()
+    assert plain.json()["clusters"]
+
+
 def test_a_request_overrides_its_template(dcs):
     def clusters(**body):
         reply = dcs.request("POST", "/service/cluster?template=few&serviceInfo=1", body).json()

@@ -45,6 +45,11 @@ def test_a_failure_is_a_warning_and_the_next_search_works(server, shop_index, op
     assert shop.topics_found(topics(server, shop_index)) == set(shop.TOPICS)
 
 
+def test_a_cache_of_size_0_is_off(server, shop_index):
+    assert topics(server, shop_index)["clusters"] == topics(server, shop_index)["clusters"]
+    assert server.metric("cache_hits_total") == server.metric("cache_bytes") == 0
+
+
 def test_a_stalled_labeler_gives_the_default_labels_and_its_worker_is_replaced(server, shop_index):
     before = server.worker_pids()
     result = topics(server, shop_index, labeler="stalling", timeout_ms=2000)

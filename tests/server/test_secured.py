@@ -3,13 +3,16 @@
 import base64
 import json
 import socket
+import ssl
 
 import pytest
 import urllib3
 from elasticsearch import Elasticsearch
 
+from es_topiclabel import EngineError
+from es_topiclabel.search.connection import Connection, send
 from tests.support import shop
-from tests.support.certificates import self_signed
+from tests.support.certificates import self_signed, signed_by_an_old_ca
 from tests.support.clients import ELASTIC_VERSIONS, check_first_call
 from tests.support.server import Server
 from tests.support.shim import elasticsearch_shim
@@ -105,10 +108,27 @@ def test_tls_on_both_sides(engine_url, tmp_path):
     with elasticsearch_shim(engine_url, tls=context) as url:
         with Server("--upstream", url) as distrustful:
             assert "Certificate" in distrustful.request("GET", "/").json()["error"]["reason"]
+            assert "certificate verify failed: self" in distrustful.log.read_text()
         flags = ("--ca-certs", certificate, "--tls-cert", certificate, "--tls-key", key)
         with Server("--upstream", url, *flags) as server, urllib3.PoolManager(ca_certs=certificate) as pool:
             assert server.url.startswith("https:")
             assert "version" in pool.request("GET", server.url).json()
+
+
+def test_a_ca_without_key_usage_is_trusted_where_python_is_strict(engine_url, tmp_path, monkeypatch):
+    def as_from_python_3_13(**arguments):
+        (strict := default_context(**arguments)).verify_flags |= ssl.VERIFY_X509_STRICT
+        return strict
+
+    default_context = ssl.create_default_context
+    monkeypatch.setattr(ssl, "create_default_context", as_from_python_3_13)
+    authority, context = signed_by_an_old_ca(tmp_path)
+    with elasticsearch_shim(engine_url, tls=context) as url:
+        with pytest.raises(urllib3.exceptions.SSLError, match="key usage"):
+            urllib3.PoolManager(ssl_context=as_from_python_3_13(cafile=authority), retries=False).request("GET", url)
+        assert "version" in send(Connection(url, ca_certs=authority), "GET", "/")
+        with pytest.raises(EngineError, match="though checked against"):
+            send(Connection(url, ca_certs=self_signed(tmp_path)[0]), "GET", "/")
 
 
 def test_the_engines_call_ends_when_the_caller_leaves():
