@@ -109,9 +109,10 @@ class Discoverer:
         )
 
     def _plan(self, **changes: Any) -> Plan:
-        """The labelers in `compare` run only for the result that is shown, but their parameters must stay known."""
         plan = self.planner.plan({**self.options, "topics": None, "keep_topics": False, **changes})
-        return replace(plan, options=plan.options.model_copy(update={"compare": ()}))
+        params = {**plan.params, "auto": {"thorough": True, **plan.params.get("auto", {})}}
+        # The labelers in `compare` run only for the result that is shown, but their parameters must stay known.
+        return replace(plan, options=plan.options.model_copy(update={"compare": ()}), params=params)
 
 
 def _sizes(result: Result) -> dict[str, int]:

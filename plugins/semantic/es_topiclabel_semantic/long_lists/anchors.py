@@ -9,7 +9,7 @@ BATCH = 12
 """Documents for each anchor in the first step of k-means."""
 STRAY_SHARE = 0.15
 MOST_STRAYS = 2_000
-LEAST_GAIN = 0.5
+LEAST_GAIN = 1.0
 BLOCK = 4_096
 
 

@@ -11,6 +11,8 @@ from es_topiclabel_semantic.long_lists.points import Points, centroids
 
 ANCHORS = 3
 """Times the root of the number of documents, and at least times the wanted number of groups."""
+SMALLEST_GROUP = 4
+"""Among thousands of documents, fewer are alike by chance."""
 WORD_SHARE = 0.4
 """The share of the words in a document's final choice of a group."""
 
@@ -48,7 +50,7 @@ def group_long_list(
     assignments = _settled(points, assignments)
 
     sizes = np.bincount(assignments)
-    kept = (-sizes).argsort(kind="stable")[: np.count_nonzero(sizes > 1)]
+    kept = (-sizes).argsort(kind="stable")[: np.count_nonzero(sizes >= SMALLEST_GROUP)]
     themes = themes_of(centroids(points.vectors, assignments)[kept], sizes[kept], wanted_themes)
     return Grouping([rows[assignments == number] for number in kept], themes)
 

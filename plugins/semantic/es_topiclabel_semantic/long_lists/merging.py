@@ -5,11 +5,11 @@ import numpy as np
 from es_topiclabel.plugin import Floats, Ints, tally
 from es_topiclabel_semantic.long_lists.points import centroids
 
-RESOLUTION = 0.1
+RESOLUTION = 0.12
 """Times the root of the number of documents: the lift over chance from which two communities are one."""
 CLOSENESS_EXPONENT = 6
 """A link fades by this power as a document's second anchor lies further off than its first."""
-SAME_TOPIC = 0.7
+SAME_TOPIC = 0.75
 """The similarity across two groups, as a share of that within them, from which they are one."""
 MOST_CORRECTION = 2
 THEME_EXPONENT = 0.6

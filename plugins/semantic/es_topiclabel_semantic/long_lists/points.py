@@ -12,8 +12,6 @@ from es_topiclabel.plugin import Floats, Ints, Sparse, unit_rows
 STATIC_PULL = 0.6
 MODEL_PULL = 0.3
 
-STATIC_DIMENSIONS = 128
-"""The static vectors are trained to be cut short. Half of them group as well, in half the time."""
 RANDOM_DIMENSIONS = 256
 RANDOM_ROUNDS = 3
 GRID = 2.0**11
@@ -35,8 +33,6 @@ class Points:
         if vectors is None:
             directions = np.random.default_rng(0).standard_normal((words.shape[1], RANDOM_DIMENSIONS), np.float32)
             vectors = unit_rows(words @ directions)
-        elif not by_model:
-            vectors = unit_rows(vectors[:, :STATIC_DIMENSIONS])
         places = np.flatnonzero(vectors.any(axis=1))
         words, vectors = words[places], _centred(vectors[places].astype(np.float32, copy=False))
         for _ in range(rounds):

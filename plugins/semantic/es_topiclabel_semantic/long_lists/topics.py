@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Group, Ints, Label, Request
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Request, unit_rows
 from es_topiclabel_semantic.claims import Claim, new_claims
 from es_topiclabel_semantic.cores import has_model, has_stored_vectors
 from es_topiclabel_semantic.labels import with_labels
@@ -17,11 +17,15 @@ from es_topiclabel_semantic.ranking import ranked
 
 LONG_LIST = 1_500
 """From so many distinct rows on."""
+SHORT_TEXT = 20
+"""Tokens, on average."""
 LEEWAY = 4.0
 """How much merit a group gives up for a name of its own. Beyond that, it joins the group that has its best name."""
-LEAST_SUPPORT = 0.27
+LEAST_SUPPORT = 0.3
 """Of its group's name, for a row to stay."""
-LEAST_CONFIDENCE = 0.25
+LEAST_CONFIDENCE = 0.5
+QUICK_DIMENSIONS = 128
+"""The static vectors are trained to be cut short. Half of them group nearly as well, in half the time."""
 
 
 class LongListTopics:
@@ -29,16 +33,19 @@ class LongListTopics:
         self._corpus, self._request, self._support = corpus, request, request.support(corpus)
         self._proposer, self._broader_names = proposer, broader_names
 
-    def groups(self) -> list[Group]:
+    def groups(self, *, thorough: bool = False) -> list[Group]:
         corpus, request = self._corpus, self._request
         is_stored, is_tree = has_stored_vectors(corpus, request), request.options.depth > 1
+        by_model, vectors = is_stored or has_model(corpus, request), self._support.vectors
+        if vectors is not None and not by_model:
+            vectors = self._with_stop_words(vectors) if thorough else unit_rows(vectors[:, :QUICK_DIMENSIONS])
         found = group_long_list(
             corpus,
             self._proposer.counted,
-            self._support.vectors,
+            vectors,
             None if is_tree else request.options.max_clusters,
             wanted_themes=request.options.max_clusters if is_tree else None,
-            by_model=is_stored or has_model(corpus, request),
+            by_model=by_model,
         )
         request.check_time()
         if not found.groups or is_stored:
@@ -49,6 +56,16 @@ class LongListTopics:
             proposed = [one for best in self._proposer.proposals(families) for one in best[:3] if one.is_sound]
             groups = under_themes(corpus, groups, proposed, request, broader_names=self._broader_names)
         return ranked(groups)
+
+    def _with_stop_words(self, vectors: Floats) -> Floats:
+        """In a short text they tell "when do I get paid" from "how much do I get paid".
+
+        Long texts keep the corpus's vectors, which leave out boilerplate. So do mixed languages, which are no topics.
+        """
+        corpus = self._corpus
+        is_apt = len(corpus.tokens) <= SHORT_TEXT * len(corpus) and len(set(corpus.languages)) == 1
+        whole = self._request.embed(corpus.texts) if is_apt else None
+        return vectors if whole is None else whole
 
     def _unnamed(self, found: Grouping, is_tree: bool) -> list[Group]:
         """The user's own vectors vouch for a group, whatever its text says. It is left for the labeler to name."""
