@@ -39,6 +39,16 @@ def third_person(verb: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(s|x|z|ch|sh|o)$", verb) else "s")
 
 
+def is_adjective(word: str, uses: Counter[str]) -> bool:
+    """A rare word that can be a noun, such as "plum", stays one unless it has an adjective's ending."""
+    as_adjective = uses["adj"] + uses["adv"]
+    if word.endswith("ed") or as_adjective <= uses["verb"]:
+        return False
+    if word.endswith(("ic", "ive", "ish", "ant", "ent", "ese")):
+        return as_adjective > uses["noun"]
+    return not uses["noun"] or as_adjective > max(3 * uses["noun"], 3)
+
+
 def classify(folder: Path) -> dict[str, set[str]]:
     usage, irregular = read_usage(folder), read_irregular_forms(folder / "verb.exc")
     classes: dict[str, set[str]] = defaultdict(set)
@@ -49,13 +59,13 @@ def classify(folder: Path) -> dict[str, set[str]]:
     for word, uses in usage.items():
         if uses["adv"] > 0.8 * uses.total():
             classes["verbs"].add(word)
-        elif uses["adj"] + uses["adv"] > max(2 * uses["noun"], uses["verb"]) and not word.endswith("ed"):
+        elif is_adjective(word, uses):
             classes["modifiers"].add(word)
         if uses["verb"] < 1 and uses["verb"] < uses.total():
             continue
         if uses["verb"] > 0.1 * uses.total():
             classes["base_verbs"].add(word)
-        if uses["verb"] > 0.9 * uses.total():
+        if uses["verb"] > 0.9 * uses.total() and (uses["noun"] < 3 or uses["verb"] > 30 * uses["noun"]):
             forms = {word} | {form for form in [third_person(word)] if not as_noun(form)}
             classes["verbs" if uses["verb"] >= COMMON else "dependents"] |= forms
         past = {form for form in irregular[word] if not form.endswith(("ing", "s", "ed")) and as_noun(form) < 2}

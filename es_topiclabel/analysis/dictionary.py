@@ -44,25 +44,21 @@ class Dictionary:
 
     def learn_accents(self, words: Collection[str]) -> None:
         """From now on, read "camara" as "cámara" if `words` have the latter."""
-        if self._learns_accents:
-            accented = [self._known.lower(word) for word in filterfalse(str.isascii, words) if len(word) > _SHORT_WORD]
-            stop_words = self._known.stop_words
-            pairs = zip(map(_without_accents, accented), accented, strict=True)
-            self._accented = {
-                bare: word for bare, word in sorted(pairs) if bare != word and stop_words.isdisjoint((bare, word))
-            }
+        if not self._learns_accents:
+            return
+        accented = {self._known.lower(word) for word in filterfalse(str.isascii, words) if len(word) > _SHORT_WORD}
+        for word in sorted(accented):
+            bare = _without_accents(word)
+            if bare != word and self._known.stop_words.isdisjoint((bare, word)):
+                self._accented.update({case(bare): case(word) for case in (str.lower, str.capitalize, str.upper)})
 
     def look_up(self, words: Collection[str]) -> list[Entry]:
         if self._accented:
-            words = list(map(self._with_accents, words))
+            words = list(map(self._accented.get, words, words))
         if self._is_plain:
             return self._look_up(words)
         plain = self._look_up([GAP if " " in word else word for word in words])
         return [self._changed(word, *entry) for word, entry in zip(words, plain, strict=True)]
-
-    def _with_accents(self, word: str) -> str:
-        accented = self._accented.get(word.lower())
-        return word if accented is None else accented if word.islower() else accented.capitalize()
 
     def _changed(self, word: str, stem: str, traits: int) -> Entry:
         if " " in word:

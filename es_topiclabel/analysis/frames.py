@@ -21,12 +21,10 @@ _LOG_PREFIX = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _MENTION = re.compile(r"(?:\bRT )?(?<![\w.+-])@\w{2,30}\b(?![(/]|\.\w| annotation| decorator):?")
-_NETWORK = "(?:Facebook|Twitter|Instagram|TikTok|YouTube|LinkedIn)"
-_INVITES = re.compile(f" (?:on {_NETWORK}|on X, |newsletter)")
 _INVITATION = re.compile(
-    rf"""(?: (?:Follow|Find|Like|Join) \ [^.!?\n]{{1,60}} \ on\ (?:X,\ )? {_NETWORK}
-           | (?:Subscribe|Sign\ up) \ [^.!?\n]{{0,20}} (?:our|the) \ [^.!?\n]{{0,40}} newsletter
-         ) [^.!?\n]{{0,80}}""",
+    r"""(?: (?:Follow|Find) \ [^.!?\n]{1,60} \ on\ (?:X,|Facebook|Twitter|Instagram|TikTok|YouTube|LinkedIn)
+           | (?:Subscribe|Sign\ up) \ [^.!?\n]{0,20} (?:our|the) \ [^.!?\n]{0,40} newsletter
+         ) [^.!?\n]{0,80}""",
     re.VERBOSE,
 )
 
@@ -57,7 +55,7 @@ def without_frame(text: str) -> str:
         message = _LOG_PREFIX.sub("\n", message)
     if "\n" in message:
         message = _without_mail_frame(message)
-    if _INVITES.search(message):
+    if "Follow " in message or "Find " in message or "newsletter" in message:
         message = _INVITATION.sub(BREAK, message)
     if "@" in message:
         message = _MENTION.sub(BREAK, message)

@@ -50,24 +50,31 @@ _WORD_CLASSES = {
 _SHORTEST_WITH_ENDING = 6
 
 
-@dataclass(frozen=True)
-class WordClass:
-    """Words of one kind, by list and by ending."""
+class WordClasses:
+    """The traits that a language's lists and endings give to a word, and take from it."""
 
-    words: frozenset[str]
-    endings: tuple[str, ...]
-    exceptions: frozenset[str]
-    excepted_endings: tuple[str, ...]
-    gives: int
-    takes: int
+    def __init__(self, listed: Callable[[str], frozenset[str]]) -> None:
+        self._nouns, self._noun_endings = listed("nouns"), tuple(listed("nouns_endings"))
+        self._by_ending = [
+            (tuple(own), *effect) for key, effect in _WORD_CLASSES.items() if (own := listed(f"{key}_endings"))
+        ]
+        self.endings = tuple(ending for own, _, _ in self._by_ending for ending in own)
+        self.by_word: dict[str, tuple[int, int]] = {}
+        for key, (gives, takes) in _WORD_CLASSES.items():
+            words = listed(key)
+            earlier = {word: self.by_word[word] for word in self.by_word.keys() & words}
+            self.by_word.update(dict.fromkeys(words, (gives, takes)))
+            self.by_word.update({word: (given | gives, taken | takes) for word, (given, taken) in earlier.items()})
 
-    def __contains__(self, word: str) -> bool:
-        by_ending = len(word) >= _SHORTEST_WITH_ENDING and word.endswith(self.endings)
-        return (
-            (by_ending or word in self.words)
-            and word not in self.exceptions
-            and not word.endswith(self.excepted_endings)
-        )
+    def apply(self, word: str, traits: int) -> int:
+        gives, takes = self.by_word.get(word, (0, 0))
+        if len(word) >= _SHORTEST_WITH_ENDING and word.endswith(self.endings):
+            for endings, also_gives, also_takes in self._by_ending:
+                if word.endswith(endings):
+                    gives, takes = gives | also_gives, takes | also_takes
+        if word in self._nouns or word.endswith(self._noun_endings):
+            return traits | gives & ~(PARTICIPLE | DEPENDENT)
+        return traits & ~takes | gives
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,7 @@ class Language:
     """The stop words that may stand inside a noun phrase; `None` allows all."""
     numbered: frozenset[str]
     """Filler words that make a name with a number, such as "type"."""
-    word_classes: tuple[WordClass, ...]
+    word_classes: WordClasses
     capitalises_nouns: bool
 
     def lower(self, word: str) -> str:
@@ -103,12 +110,6 @@ def language(code: str) -> Language:
     def listed(*keys: str) -> frozenset[str]:
         return frozenset(word for key in keys for word in own.get(key, "").split())
 
-    def word_class(key: str, gives: int, takes: int) -> WordClass:
-        exceptions = "nouns" if takes or gives & DEPENDENT else ""
-        endings, excepted_endings = tuple(listed(f"{key}_endings")), tuple(listed(f"{exceptions}_endings"))
-        return WordClass(listed(key), endings, listed(exceptions), excepted_endings, gives, takes)
-
-    word_classes = [word_class(key, *effect) for key, effect in _WORD_CLASSES.items()]
     function_words = listed("stop_words", "connectors", "negations", "before_verbs", "determiners", "prepositions")
     spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
     # Splitting marks an elision ("l'") with a letter, so that it stays in the word.
@@ -120,7 +121,7 @@ def language(code: str) -> Language:
         acronyms=listed("acronyms"),
         connectors=listed("connectors") or None,
         numbered=listed("numbered"),
-        word_classes=tuple(kind for kind in word_classes if kind.words or kind.endings),
+        word_classes=WordClasses(listed),
         capitalises_nouns=own.get("capitalises_nouns", False),
     )
 

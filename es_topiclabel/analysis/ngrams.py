@@ -38,8 +38,9 @@ def repeated_runs(tokens: Tokens, may_open: Mask) -> Runs:
     is_repeated = equals_previous.copy()
     is_repeated[:, :-1] |= equals_previous[:, 1:]
 
-    extra_words, which = is_repeated.nonzero()
-    is_first = ~equals_previous[is_repeated]
+    cells = is_repeated.ravel().nonzero()[0]
+    extra_words = cells // max(len(starts), 1)
+    which, is_first = cells - extra_words * len(starts), ~equals_previous.take(cells)
     run_numbers = is_first.cumsum()
     return Runs(starts.take(which), extra_words + 2, is_first, np.bincount(run_numbers).take(run_numbers))
 

@@ -1,6 +1,7 @@
 """Two words that this list uses as one name."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,12 +12,11 @@ from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.traits import (
     CAPITAL,
     CLOSES,
-    COLON,
-    COMMA,
     CONTENT,
     DEPENDENT,
     DETERMINER,
     FILLER,
+    MARKS,
     NOMINAL,
     NOUN,
     NUMBER,
@@ -38,9 +38,11 @@ MOST_OPEN_SPELLINGS = 5
 """For each closed one. A rare "credit-card" must not take the word "card" from a list full of "credit card"."""
 _SUFFIX = CONTENT | CLOSES | NOMINAL | NOUN | DEPENDENT
 _PREFIX = CONTENT | OPENS | NOMINAL
-_KEPT = CAPITAL | COMMA | COLON
 
 Pair = tuple[str, str]
+Terms = tuple[int, int]
+Compound = tuple[Pair, Entry, list[int]]
+"""The stems of its two parts, the entry of the whole, and the tokens at which it is written as two words."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Pairs:
     """Both are keyed by the stems of the two words."""
 
     compounds: dict[Pair, Entry] = field(default_factory=dict)
-    """"Check in" is one word where the list also has "check-in"."""
+    """Two words are one where the list also has them with a hyphen, as "check in" and "check-in"."""
     names: set[Pair] = field(default_factory=set)
     """A number or stop word carries meaning beside the word that it belongs to: "error 404", "Doctor Who"."""
 
@@ -69,57 +71,67 @@ class Pairs:
 
 
 def find_pairs(tokens: Tokens, vocabulary: Vocabulary, dictionary: Dictionary) -> tuple[Tokens, Vocabulary, Pairs]:
-    pairs, stems = Pairs(), list(vocabulary.term_of_stem)
-    words, term_of_stem = list(vocabulary.words), dict(vocabulary.term_of_stem)
-    term, word, traits = tokens.term.copy(), tokens.word.copy(), tokens.traits.copy()
-
-    is_kept = np.ones(len(tokens), dtype=bool)
-    for pair, (stem, compound_traits), starts in _open_compounds(tokens, vocabulary, dictionary):
-        pairs.compounds[pair] = stem, compound_traits
-        starts = starts[is_kept[starts] & is_kept[starts + 1]]
-        spellings, which = np.unique(word[starts] * len(words) + word[starts + 1], return_inverse=True)
-        word[starts] = len(words) + which
-        words += [" ".join(map(words.__getitem__, divmod(spelling, len(words)))) for spelling in spellings.tolist()]
-        term[starts] = term_of_stem[stem]
-        traits[starts] = compound_traits & ~CAPITAL | traits[starts] & CAPITAL | traits[starts + 1] & (COMMA | COLON)
-        is_kept[starts + 1] = False
-    if pairs.compounds:
-        tokens = Tokens(*(array[is_kept] for array in (term, word, tokens.row, tokens.field, tokens.segment, traits)))
+    pairs = Pairs()
+    if compounds := _open_compounds(tokens, vocabulary, dictionary):
+        pairs.compounds.update((pair, whole) for pair, whole, _ in compounds)
+        tokens, vocabulary = _with_compounds(tokens, vocabulary, compounds)
+    if names := _names(tokens, vocabulary.words, language(dictionary.language).numbered):
+        stems, term_of_stem = list(vocabulary.term_of_stem), dict(vocabulary.term_of_stem)
         term, traits = tokens.term.copy(), tokens.traits.copy()
-
-    for starts in _names(tokens, words, language(dictionary.language).numbered):
-        first, second = stems[tokens.term[starts[0]]], stems[tokens.term[starts[0] + 1]]
-        pairs.names.add((first, second))
-        places, stem, new_traits = (starts, first, _PREFIX) if first.startswith(" ") else (starts + 1, second, _SUFFIX)
-        term[places] = term_of_stem.setdefault(stem.lstrip(), len(term_of_stem))
-        traits[places] = traits[places] & _KEPT | new_traits
-    if pairs.names:
-        tokens = replace(tokens, term=term, traits=traits)
-    return tokens, Vocabulary(tuple(words), term_of_stem), pairs
+        for (first, second), starts in names.items():
+            pairs.names.add((stems[first], stems[second]))
+            is_suffix = stems[second].startswith(" ")
+            places = np.array(starts) + is_suffix
+            term[places] = term_of_stem.setdefault(stems[second if is_suffix else first].lstrip(), len(term_of_stem))
+            traits[places] = traits[places] & (CAPITAL | MARKS) | (_SUFFIX if is_suffix else _PREFIX)
+        tokens, vocabulary = replace(tokens, term=term, traits=traits), replace(vocabulary, term_of_stem=term_of_stem)
+    return tokens, vocabulary, pairs
 
 
-def _open_compounds(
-    tokens: Tokens, vocabulary: Vocabulary, dictionary: Dictionary
-) -> Iterator[tuple[Pair, Entry, Ints]]:
-    """Each hyphenated word that the list also writes as two, and the tokens at which those start."""
-    closed = [word for word in vocabulary.words if "-" in word or "_" in word]
-    parted = [(word, *parts) for word in closed if len(parts := word.replace("_", "-").split("-")) == 2 and all(parts)]
-    entries = dictionary.look_up([word for words in parted for word in words])
-    known = vocabulary.term_of_stem
+def _open_compounds(tokens: Tokens, vocabulary: Vocabulary, dictionary: Dictionary) -> list[Compound]:
+    """Each hyphenated word that the list also writes as two."""
+    known, written = vocabulary.term_of_stem, set(vocabulary.words)
+    spellings = []
+    for word in [word for word in vocabulary.words if "-" in word or "_" in word]:
+        parts = word.replace("_", "-").split("-")
+        if len(parts) == 2 and all(
+            part in written or part.lower() in written or part.title() in written for part in parts
+        ):
+            spellings += [word, *parts]
+    entries = dictionary.look_up(spellings)
     wanted = {
         (known[first], known[second]): ((first, second), whole)
         for whole, (first, _), (second, _) in zip(entries[::3], entries[1::3], entries[2::3], strict=True)
         if first in known and second in known and whole[0] in known and whole[1] & CONTENT
     }
-    frequency = np.bincount(tokens.term, minlength=len(known))
-    for terms, starts in _occurrences(tokens, list(wanted)):
+    frequency, compounds = np.bincount(tokens.term, minlength=len(known)), []
+    for terms, starts in _occurrences(tokens, wanted, len(known)).items():
         pair, whole = wanted[terms]
-        if len(starts) <= MOST_OPEN_SPELLINGS * frequency[known[whole[0]]]:
-            yield pair, whole, starts
+        closed_count = frequency.item(known[whole[0]])
+        if FEWEST_DOCUMENTS - closed_count <= len(starts) <= MOST_OPEN_SPELLINGS * closed_count:
+            compounds.append((pair, whole, starts))
+    return compounds
 
 
-def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> Iterator[Ints]:
-    """For each name with a number or a stop word, the tokens at which it starts."""
+def _with_compounds(tokens: Tokens, vocabulary: Vocabulary, compounds: list[Compound]) -> tuple[Tokens, Vocabulary]:
+    """The first token of each occurrence becomes the whole compound, and the second goes."""
+    term, word, traits = tokens.term.copy(), tokens.word.copy(), tokens.traits.copy()
+    words, is_kept = vocabulary.words, np.ones(len(tokens), dtype=bool)
+    new_words: dict[str, int] = {}
+    for _, (stem, compound_traits), starts in compounds:
+        for at in starts:
+            if is_kept[at] and is_kept[at + 1] and term[at + 1] == tokens.term[at + 1]:
+                spelling = f"{words[word[at]]} {words[word[at + 1]]}"
+                word[at] = new_words.setdefault(spelling, len(words) + len(new_words))
+                term[at] = vocabulary.term_of_stem[stem]
+                traits[at] = compound_traits & ~CAPITAL | traits.item(at) & CAPITAL | traits.item(at + 1) & MARKS
+                is_kept[at + 1] = False
+    arrays = term, word, tokens.row, tokens.field, tokens.segment, traits
+    return Tokens(*(array[is_kept] for array in arrays)), replace(vocabulary, words=(*words, *new_words))
+
+
+def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> dict[Terms, list[int]]:
+    """Each name with a number or a stop word, and the tokens at which it starts."""
     places = (has_any(tokens.traits, NUMBER | CAPITAL) & ~has(tokens.traits, CONTENT)).nonzero()[0]
     own, before, after = tokens.around(places)
     is_number = has(own, NUMBER)
@@ -131,34 +143,39 @@ def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> It
     opens_name = is_number & has(after, TROUBLE)
     opens_name |= is_marked & ~has(own, DETERMINER) & has(after, CONTENT | CAPITAL)
 
-    candidates = np.concatenate([places[ends_name] - 1, places[opens_name]])
-    keys = tokens.term.take(candidates) << 32 | tokens.term.take(candidates + 1)
-    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    candidates = _by_terms(tokens, np.concatenate([places[ends_name] - 1, places[opens_name]]))
     wanted = [
-        (tokens.term.item(at), tokens.term.item(at + 1))
-        for at in candidates[firsts[counts > 1]].tolist()
-        if not tokens.traits[at] & FILLER or words[tokens.word[at]].lower() in numbered
+        terms
+        for terms, (at, *others) in candidates.items()
+        if others and (not tokens.traits.item(at) & FILLER or words[tokens.word[at]].lower() in numbered)
     ]
-    frequency = np.bincount(tokens.term)
-    for terms, starts in _occurrences(tokens, wanted):
-        first, second = tokens.traits[starts[0] : starts[0] + 2].tolist()
-        is_usual = (first | second) & NUMBER or len(starts) >= NAME_SHARE * frequency[terms[not first & CONTENT]]
-        if is_usual and len(set(tokens.row[starts].tolist())) >= FEWEST_DOCUMENTS:
-            yield starts
+    frequency, names = np.bincount(tokens.term), {}
+    for terms, starts in _occurrences(tokens, wanted, len(frequency)).items():
+        first, second = tokens.traits.item(starts[0]), tokens.traits.item(starts[0] + 1)
+        content_term = terms[0] if first & CONTENT else terms[1]
+        is_usual = (first | second) & NUMBER or len(starts) >= NAME_SHARE * frequency[content_term]
+        if is_usual and len(set(map(tokens.row.item, starts))) >= FEWEST_DOCUMENTS:
+            names[terms] = starts
+    return names
 
 
-def _occurrences(tokens: Tokens, wanted: list[tuple[int, int]]) -> Iterator[tuple[tuple[int, int], Ints]]:
+def _occurrences(tokens: Tokens, wanted: Collection[Terms], term_count: int) -> dict[Terms, list[int]]:
     """The wanted pairs of terms that occur, each with the tokens at which it starts."""
     if not wanted:
-        return
-    firsts, seconds = np.array(wanted).T
-    term_count = max(tokens.term.max(initial=0), firsts.max(), seconds.max()) + 1
-    may_open, may_close = np.bincount(firsts, minlength=term_count) > 0, np.bincount(seconds, minlength=term_count) > 0
+        return {}
+    may_open, may_close = np.zeros((2, term_count), dtype=bool)
+    may_open[[first for first, _ in wanted]] = may_close[[second for _, second in wanted]] = True
     is_unbroken = tokens.segment[:-1] == tokens.segment[1:]
-    starts = (may_open.take(tokens.term[:-1]) & may_close.take(tokens.term[1:]) & is_unbroken).nonzero()[0]
-    found: dict[tuple[int, int], list[int]] = {pair: [] for pair in wanted}
-    opening, closing = tokens.term[starts].tolist(), tokens.term[starts + 1].tolist()
-    for start, pair in zip(starts.tolist(), zip(opening, closing, strict=True), strict=True):
-        if pair in found:
-            found[pair].append(start)
-    yield from ((pair, np.array(own)) for pair, own in found.items() if own)
+    found = _by_terms(
+        tokens, (may_open.take(tokens.term[:-1]) & may_close.take(tokens.term[1:]) & is_unbroken).nonzero()[0]
+    )
+    return {terms: found[terms] for terms in wanted if terms in found}
+
+
+def _by_terms(tokens: Tokens, starts: Ints) -> dict[Terms, list[int]]:
+    """Some tokens, grouped by their term and the next."""
+    groups = defaultdict(list)
+    pairs = zip(tokens.term.take(starts).tolist(), tokens.term.take(starts + 1).tolist(), strict=True)
+    for terms, start in zip(pairs, starts.tolist(), strict=True):
+        groups[terms].append(start)
+    return groups

@@ -8,6 +8,8 @@ from es_topiclabel.analysis.segmenters import UNSPACED, with_spaces
 
 FIELD_END = "\x00"
 GAP = "|"
+SEPARATOR = "¦"
+"""Stands for a dash or a bar between spaces, as before the name of a site in a title."""
 _PORTION_END = "\x1e"
 
 # `\w` leaves out the vowel signs of Indic, Arabic and Hebrew script.
@@ -15,7 +17,7 @@ _SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e
 _LETTER = rf"[\w{_SIGNS}]"
 # Blanking out the punctuation and splitting at spaces is faster than matching the words.
 _PUNCTUATION = re.compile(
-    rf"""[^a-zA-Z0-9\ \x00,:]
+    rf"""[^a-zA-Z0-9\ \x00,:¦]
     (?: (?<=[;!?"|]) | (?<=\.) (?=[\ .]) \.*       # the commonest marks, which need no further look
       | (?<!{_LETTER}) (?<![^\S\n])                     # any other, except in
         (?! (?<={_LETTER}[-.'’&]) {_LETTER}             # e-mail, Node.js
@@ -37,7 +39,7 @@ _CASE_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 
 
 def split(text: str, language: str) -> list[str]:
-    """Words ("C++", "Node.js", "e-mail") in order, with each comma and colon, and a `GAP` for any other mark."""
+    """Words ("C++", "e-mail") in order, with each comma, colon and `SEPARATOR`, and a `GAP` for any other mark."""
     return _spaced(text, language).split()
 
 
@@ -60,6 +62,8 @@ def _spaced(text: str, language: str) -> str:
     text = with_spaces(text, language)
     if not text.isascii():
         text = text.replace("，", ",").replace("、", ",").replace("،", ",").replace("：", ":")
+        text = text.replace(" – ", " - ").replace(" — ", " - ").replace(SEPARATOR, GAP)
+    text = text.replace(" - ", f" {SEPARATOR} ").replace(" | ", f" {SEPARATOR} ")
     return _PUNCTUATION.sub(f" {GAP} ", text).replace(",", " , ").replace(":", " : ")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.splitting import FIELD_END
-from es_topiclabel.analysis.traits import CAPITAL, COLON, COMMA, CONTENT, PUNCTUATION, has
+from es_topiclabel.analysis.traits import CAPITAL, CONTENT, MARKS, PUNCTUATION, has
 from es_topiclabel.analysis.words import Entry
 from es_topiclabel.arrays import Ints, Mask, freeze, read_only
 from es_topiclabel.lazy import lazy
@@ -103,7 +103,7 @@ def tokenise(
     word = np.concatenate(word_ids)
     traits = np.fromiter(map(itemgetter(1), entries), np.int32, len(entries)).take(word)
     kept = (traits & PUNCTUATION == 0).nonzero()[0]
-    traits[:-1] |= traits[1:] & (COMMA | COLON)
+    traits[:-1] |= traits[1:] & MARKS
     marks_before = kept - np.arange(len(kept))
     word, row, field = word.take(kept), np.concatenate(rows).take(kept), np.concatenate(fields).take(kept)
     tokens = Tokens(term_of_word.take(word), word, row, field, marks_before, traits.take(kept))

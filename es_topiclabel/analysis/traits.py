@@ -38,7 +38,10 @@ COMMA: Final = 1 << 18
 """Is a comma, or stands before one."""
 COLON: Final = 1 << 19
 """Is a colon, or stands before one."""
+DASH: Final = 1 << 20
+"""Is a dash or a bar between spaces, or stands before one."""
 
+MARKS: Final = COMMA | COLON | DASH
 PLAIN_NOUN: Final = CONTENT | OPENS | CLOSES | NOMINAL | NOUN
 
 

@@ -9,13 +9,14 @@ from typing import cast
 
 from es_topiclabel.analysis.languages import Language, language
 from es_topiclabel.analysis.segmenters import chinese_tag
-from es_topiclabel.analysis.splitting import GAP
+from es_topiclabel.analysis.splitting import GAP, SEPARATOR
 from es_topiclabel.analysis.traits import (
     BASE_VERB,
     CAPITAL,
     CLOSES,
     COLON,
     COMMA,
+    DASH,
     DEPENDENT,
     FILLER,
     NOMINAL,
@@ -28,8 +29,8 @@ from es_topiclabel.analysis.traits import (
 LONGEST_WORD = 60
 REMEMBERED_WORDS = 100_000
 _SITE_ENDINGS = (".com", ".org", ".edu", ".gov", ".info", ".de", ".uk", ".tr", ".fm")
-_MARKS = {",": PUNCTUATION | COMMA, ":": PUNCTUATION | COLON}
-_JOINERS = re.compile(r"(?<=\w)[-_()]")
+_MARKS = {",": PUNCTUATION | COMMA, ":": PUNCTUATION | COLON, SEPARATOR: PUNCTUATION | DASH}
+_JOINERS = re.compile(r"[-_()](?<=\w.)")
 """Left out of a stem, so that "e-mail" is "email" and "401(k)" is "401k"."""
 
 Entry = tuple[str, int]
@@ -42,9 +43,6 @@ class Lexicon:
     def __init__(self, known: Language) -> None:
         self._language = known
         self._entries: dict[str, Entry] = {}
-        classes = known.word_classes
-        self._listed = known.stop_words.union(*(word_class.words for word_class in classes))
-        self._endings = tuple(ending for word_class in classes for ending in word_class.endings)
 
     def look_up(self, words: Collection[str]) -> list[Entry]:
         entries = self._entries
@@ -64,12 +62,15 @@ class Lexicon:
     def _describe_all(self, words: list[str]) -> Iterator[Entry]:
         """Most new words are plain nouns, which need none of the rules."""
         known = self._language
+        stop_words, classes = known.stop_words, known.word_classes
+        has_plain_forms = not known.capitalises_nouns and known.code != "zh"
         joined = known.lower(" ".join(words))
         stems = known.stem_all(_JOINERS.sub("", joined).split(" "))
         for word, lower, stem in zip(words, joined.split(" "), stems, strict=True):
-            is_plain = word.isalpha() and len(stem) > 1 and lower not in self._listed
-            if is_plain and known.code != "zh" and not lower.endswith(self._endings):
-                yield stem, _traits_by_form(word, known)
+            if has_plain_forms and word.isalpha() and len(stem) > 1 and lower not in stop_words:
+                traits = PLAIN_NOUN if word.islower() else PLAIN_NOUN | CAPITAL
+                is_classed = lower in classes.by_word or lower.endswith(classes.endings)
+                yield stem, classes.apply(lower, traits) if is_classed else traits
             else:
                 yield _describe(word, lower, stem or lower, known)
 
@@ -82,7 +83,7 @@ def lexicon(code: str) -> Lexicon:
 def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
     if lower in known.stop_words and word not in known.acronyms:
         traits = NOMINAL if known.connectors is None or lower in known.connectors else 0
-        return " " + lower, _with_classes(traits | CAPITAL * word.istitle(), lower, known)
+        return " " + lower, known.word_classes.apply(lower, traits | CAPITAL * word.istitle())
     if not word.isalpha() and not any(map(str.isalpha, word)):
         if word[0].isdigit():
             return " " + lower, NUMBER | CLOSES | NOMINAL | NOUN
@@ -94,7 +95,7 @@ def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
         traits |= FILLER
     if lower.endswith("'s"):
         traits &= ~NOUN
-    return stem, _with_classes(traits, lower, known)
+    return stem, known.word_classes.apply(lower, traits)
 
 
 def _traits_by_form(word: str, known: Language) -> int:
@@ -116,10 +117,3 @@ def _traits_by_tag(word: str) -> int:
     if tag.startswith(("a", "b")):
         return PLAIN_NOUN & ~NOUN
     return PLAIN_NOUN & ~(NOMINAL | NOUN) | (BASE_VERB if tag.startswith("v") else FILLER)
-
-
-def _with_classes(traits: int, lower: str, known: Language) -> int:
-    for word_class in known.word_classes:
-        if lower in word_class:
-            traits = traits & ~word_class.takes | word_class.gives
-    return traits
