@@ -65,7 +65,8 @@ class Proposer:
         is_subject = np.arange(len(texts)) >= len(found.group)
         signals = {name: np.append(values, np.zeros(len(subjects))) for name, values in found.signals.items()}
         signals |= _signals_of_meaning(support, texts, members[owners]) | {"is_subject": is_subject}
-        signals["subject_truth"] = is_subject * signals["truth"]
+        # The words of a report seldom stand together ("card was declined"), so it is judged by their mentions.
+        signals["report"] *= signals["mention"] ** 2
         signals["subject_depth"] = np.append(np.zeros(len(found.group)), [len(one.path) > 1 for one in subjects])
         covered = np.zeros(len(groups))
         np.maximum.at(covered, found.group, signals["mention"][~is_subject] * found.is_sound)
@@ -113,7 +114,6 @@ def _signals_of_meaning(support: Support, names: Sequence[str], members: Floats)
     return {
         "truth": inside / sizes,
         "fit": 2 * inside / (sizes + inside + elsewhere),
-        "elsewhere": elsewhere / other_count,
         "mention": np.vecdot(evidence.mention, members) / sizes,
         "cosine_inside": np.vecdot(evidence.cosine, members) / sizes,
         "cosine_outside": np.vecdot(evidence.cosine, others) / other_count,
