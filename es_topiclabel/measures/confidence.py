@@ -25,36 +25,43 @@ def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> 
     """For each group: the signs that its label is a sound name, and those that it is true of most of the group."""
     names = [group.labels[0].text for group in groups]
     evidence = support.evidence(names)
-    members = np.zeros_like(evidence.support)
-    for own, group in zip(members, groups, strict=True):
+    shares = np.zeros_like(evidence.support)
+    for own, group in zip(shares, groups, strict=True):
         own[group.rows] = 1 / max(len(group.rows), 1)
-    mean_support = np.vecdot(evidence.support, members).clip(0.01, 0.99)
-    mention, cosine = np.vecdot(evidence.mention, members), np.vecdot(evidence.cosine, members)
-    sizes = np.array([len(group.rows) for group in groups])
+    mean_support, mention, cosine = (np.vecdot(values, shares) for values in evidence)
+    log_odds = np.log((mean_support + 0.01) / (1.01 - mean_support))
+    smallness = shares.max(axis=1)
     readings = [corpus.reader.read(name) for name in names]
-    is_subject = np.array([support.is_subject(name) for name in names])
-    log_odds = np.log(mean_support / (1 - mean_support))
-    truth = {
-        "support": log_odds,
-        "mention": mention,
-        "is_subject": is_subject,
-        "size": np.log(sizes + 1),
-        "cosine": cosine,
-        "has_cosine": cosine != 0,
-    }
+    is_subject = np.array(list(map(support.is_subject, names)))
     is_filler, known = corpus.phrases.is_filler, corpus.vocabulary.term_of_stem
     form = {
-        "is_noun_phrase": np.array([reading.is_noun_phrase for reading in readings]),
-        "is_subject": is_subject,
+        "is_phrase": np.array([reading.is_noun_phrase for reading in readings]) | is_subject,
         "is_filler": np.array(
             [all(stem in known and is_filler[known[stem]] for stem in one.stems) for one in readings]
         ),
+        "is_subject": is_subject,
         "several_words": np.array([len(reading.stems) > 1 for reading in readings]),
-        "is_long": np.array([len(reading.terms) > 3 for reading in readings]),
-        "is_capitalised": np.array([name[0].isupper() for name in names]),
+        "cosine": cosine,
+        "has_cosine": cosine != 0,
+    }
+    mentions_outside = np.vecdot(evidence.mention, shares == 0)
+    truth = {
         "support": log_odds,
+        # A reader wants two thirds to fit, so it is the weakest third that decides.
+        "weakest_third": np.array(
+            [_lower_third(own[one.rows]) for own, one in zip(evidence.support, groups, strict=True)]
+        ),
         "mention": mention,
+        "mentions_outside": mentions_outside / (evidence.mention.sum(axis=1) + 1),
+        # In a small cluster one misfit is too many.
+        "smallness": smallness,
+        "support_if_small": log_odds * smallness,
+        "is_subject": is_subject,
         "cosine": cosine,
         "has_cosine": cosine != 0,
     }
     return form, truth
+
+
+def _lower_third(values: Floats) -> float:
+    return float(np.sort(values)[len(values) // 3]) if len(values) else 0.0

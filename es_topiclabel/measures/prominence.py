@@ -5,7 +5,7 @@ import numpy as np
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.arrays import Floats, run_starts
 
-LEAD_WORDS = 30
+LEAD_WORDS = 20
 LATE_MENTION = 0.4
 """What a mention after the lead of a field counts, where one within it counts 1."""
 

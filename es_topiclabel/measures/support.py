@@ -68,7 +68,7 @@ class CorpusSupport:
     def signals(self, names: Sequence[str]) -> tuple[Signals, Floats]:
         """What the support is computed from, each broadcasting to names × rows; and the mentions."""
         stems = [self._corpus.stems_of(name) for name in names]
-        mention, some_words = self._mentions(stems)
+        mention = self._mentions(stems)
         subject = np.zeros_like(mention)
         places = np.array([self._subjects.place_of(own) for own in stems], dtype=int)
         subject[places >= 0] = self._subjects.shares[places[places >= 0]]
@@ -78,12 +78,9 @@ class CorpusSupport:
         usual_affinity = np.vecdot(affinity, carriers) / np.maximum(carriers.sum(axis=1), 1)
         signals = {
             "carrier": carriers,
-            "some_words": some_words,
             "subject": subject,
             "affinity_to_carriers": np.sqrt(affinity),
             "as_close_as_carriers": np.minimum(affinity / (usual_affinity[:, None] + 0.005), 1.2),
-            "close_subject": np.minimum(affinity / (usual_affinity[:, None] + 0.005), 1.2) * (places >= 0)[:, None],
-            "is_subject": (places >= 0)[:, None],
             "cosine": self._cosines(names),
             "has_cosine": self._embedder is not None,
             "mention_in_long_text": mention * self._length,
@@ -91,19 +88,15 @@ class CorpusSupport:
         }
         return signals, mention
 
-    def _mentions(self, stems: Sequence[tuple[str, ...]]) -> tuple[Floats, Floats]:
-        """Names × rows, twice: how prominently a row has all of a name's words, and its words on average."""
-        corpus = self._corpus
+    def _mentions(self, stems: Sequence[tuple[str, ...]]) -> Floats:
+        """Names × rows: the product of the prominence of a name's words."""
         numbers: dict[str, int] = {}
         words = np.array([numbers.setdefault(stem, len(numbers)) for own in stems for stem in own], dtype=int)
         uses = np.zeros((len(stems), len(numbers)), dtype=np.float32)
         uses[np.arange(len(stems)).repeat(list(map(len, stems))), words] = 1
-        prominence = self._prominence_of(list(numbers))
-        # A word that most rows have, such as the query's, says little about any.
-        idf = np.log((len(corpus) + 1) / (prominence.sum(axis=1) + 0.5))
-        some_words = uses * idf @ prominence / np.maximum(uses @ idf, 1e-6)[:, None]
-        all_words = np.exp(uses @ np.log(prominence + 1e-12)) * uses.any(axis=1, keepdims=True)
-        return all_words, some_words
+        log_prominence = np.log(self._prominence_of(list(numbers)) + 1e-12)
+        mentions: Floats = np.exp(uses @ log_prominence) * uses.any(axis=1, keepdims=True)
+        return mentions
 
     def _prominence_of(self, stems: Sequence[str]) -> Floats:
         """Stems × rows, from 0 to 1."""
@@ -127,6 +120,8 @@ class CorpusSupport:
     def _own_words(self, name: str) -> str:
         """Without the query's, which would bring the name near every hit."""
         corpus, reading = self._corpus, self._corpus.reader.read(name)
+        if len(reading.stems) < 2:
+            return name
         terms = map(corpus.vocabulary.term_of_stem.get, reading.stems)
         own = [word for word, term in zip(reading.words, terms, strict=True) if term is None or corpus.may_label[term]]
         return " ".join(own) if 0 < len(own) < len(reading.words) else name

@@ -24,7 +24,11 @@ class Claim:
 
 
 def new_claims(
-    corpus: Corpus, cores: Sequence[Ints], ranked: Sequence[Sequence[Proposal]], earlier: Sequence[Claim], leeway: float
+    corpus: Corpus,
+    cores: Sequence[Ints],
+    ranked: Sequence[Sequence[Proposal]],
+    earlier: Sequence[Claim],
+    leeway: float = 0,
 ) -> list[Claim]:
     """The best claim on a name is served first.
 
@@ -62,7 +66,7 @@ def without_synonyms(claims: list[Claim], support: Support) -> list[Claim]:
     kept: list[int] = []
     for at in sorted(range(len(claims)), key=lambda at: -round(len(claims[at].core) * claims[at].name.truth, 3)):
         twin = max(kept, key=sameness[at].__getitem__, default=None)
-        if twin is None or sameness[at, twin] < WEIGHTS["choice"]["sameness"]:
+        if twin is None or sameness[at, twin] < WEIGHTS["topics"]["sameness"]:
             kept.append(at)
         else:
             claims[twin].core = np.union1d(claims[twin].core, claims[at].core)

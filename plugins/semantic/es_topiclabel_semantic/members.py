@@ -20,22 +20,14 @@ def by_name(claims: Sequence[Claim], support: Support) -> Floats:
         if claim.synonyms:
             truth[at] = np.maximum(truth[at], support.evidence(claim.synonyms).support.max(axis=0))
     in_core = membership([claim.core for claim in claims], truth.shape[1])
-    log_odds = _log_odds(truth) + MEMBERS["closeness"] * (_closeness(in_core, support) - 1) + MEMBERS["core"] * in_core
-    log_odds = np.where(truth > MEMBERS["least_support"], log_odds.round(3), -np.inf)
+    closeness = _closeness(in_core, support)
+    log_odds = _log_odds(truth) + MEMBERS["closeness"] * (closeness - 1) + MEMBERS["core"] * in_core
+    # Rounded, so that the last digits of a sum decide nothing.
+    log_odds = log_odds.round(3)
     # A row's first topic asks less of it than a further one.
-    needed = np.where(mention == 1, MEMBERS["further_topic_by_mention"], MEMBERS["further_topic"])
+    needed = np.where(mention > 0.99, MEMBERS["further_topic_by_mention"], MEMBERS["further_topic"])
     needed[log_odds == log_odds.max(axis=0)] = MEMBERS["first_topic"]
     strengths: Floats = (log_odds > needed) * _chance(log_odds)
-    return strengths
-
-
-def within_core(claims: Sequence[Claim], support: Support, *, keeps_all: bool) -> Floats:
-    """Claims × rows. In a long list a row has many near topics, so it is offered only the one that it was grouped in."""
-    truth = support.evidence([claim.name.text for claim in claims]).support
-    strengths = np.zeros_like(truth)
-    for own, row, claim in zip(strengths, truth, claims, strict=True):
-        log_odds = _log_odds(row[claim.core]) + MEMBERS["core"]
-        own[claim.core] = _chance(log_odds) * (keeps_all | (log_odds > MEMBERS["only_topic"]))
     return strengths
 
 

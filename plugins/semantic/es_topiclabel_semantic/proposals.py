@@ -8,23 +8,35 @@ import numpy as np
 from es_topiclabel.plugin import GENERAL, Corpus, Floats, Ints, Mask, Request, Subject, Support
 from es_topiclabel_semantic.phrase_shapes import PhraseShapes
 from es_topiclabel_semantic.row_sets import membership, outside, spread
-from es_topiclabel_semantic.shortlist import best_of_each, shortlist
+from es_topiclabel_semantic.shortlist import phrase_shortlist, subject_shortlist
 from es_topiclabel_semantic.weights import WEIGHTS, Signals, weighted_sum
 
 JUDGED_ROWS = 300
 """In a longer list, the names compete on a sample of about this size."""
 JUDGED_ROWS_OF_GROUP = 8
+ADJUSTMENTS = WEIGHTS["adjustments"]
+
+
+class Candidates(NamedTuple):
+    """One entry for each group and each of its shortlisted names."""
+
+    group: Ints
+    texts: list[str]
+    subjects: list[Subject | None]
+    is_sound: Mask
+    signals: Signals
 
 
 class Proposal(NamedTuple):
     text: str
+    subject: Subject | None
+    is_sound: bool
+    """Whether it reads as a name, and fits more than one document."""
     merit: float
     truth: float
     """The share of the group that the name is true of."""
     fit: float
     """The F1 of the documents that it is true of against the group."""
-    is_sound: bool
-    subject: Subject | None
 
 
 class Proposer:
@@ -38,42 +50,42 @@ class Proposer:
 
     def proposals(self, groups: Sequence[Ints]) -> list[list[Proposal]]:
         """For each group, best first."""
-        owners, texts, is_sound, subjects, signals = self.candidates(groups)
-        merit = weighted_sum("name", signals) - 10 * ~is_sound
-        if self._request.options.spacy_pipeline:
-            merit += WEIGHTS["name"]["fragment"] * ~np.array(self.corpus.are_noun_phrases(texts), dtype=bool)
-        if self._request.options.taxonomy == GENERAL:
-            merit += WEIGHTS["choice"]["asked_for_subject"] * signals["is_subject"]
-        truth = signals["truth"]
-        entries = list(
-            map(Proposal, texts, merit.tolist(), truth.tolist(), signals["fit"].tolist(), is_sound.tolist(), subjects)
-        )
+        found, options = self.candidates(groups), self._request.options
+        merit = weighted_sum("name", found.signals) + ADJUSTMENTS["unsound"] * ~found.is_sound
+        if options.spacy_pipeline:
+            merit += ADJUSTMENTS["refused_by_tagger"] * ~np.array(self.corpus.are_noun_phrases(found.texts), dtype=bool)
+        if options.taxonomy == GENERAL:
+            merit += ADJUSTMENTS["subject_asked_for"] * found.signals["is_subject"]
+        # Rounded, so that the last digits of a sum decide nothing.
+        merit = merit.round(3)
+        figures = (one.tolist() for one in (found.is_sound, merit, found.signals["truth"], found.signals["fit"]))
+        proposals = list(map(Proposal, found.texts, found.subjects, *figures))
         ranked: list[list[Proposal]] = [[] for _ in groups]
-        for at in (-merit.round(4)).argsort(kind="stable").tolist():
-            ranked[owners[at]].append(entries[at])
+        for at in (-merit).argsort(kind="stable").tolist():
+            ranked[found.group[at]].append(proposals[at])
         return ranked
 
-    def candidates(self, groups: Sequence[Ints]) -> tuple[Ints, list[str], Mask, list[Subject | None], Signals]:
-        """For each candidate: its group, its text, whether it is sound, its subject, and its signals."""
-        count = round(WEIGHTS["choice"]["phrases"])
-        found = shortlist(self.corpus, self.shapes, groups, self.counted, count)
-        texts = self.corpus.phrases.texts(found.phrase, [groups[group] for group in found.group.tolist()])
+    def candidates(self, groups: Sequence[Ints]) -> Candidates:
         support, members = self._judged(groups)
-        subject_owners, subjects = self._subjects(support, members) if self._broader_names else (found.group[:0], [])
-        owners = np.append(found.group, subject_owners)
-        texts += [subject.name for subject in subjects]
-        is_subject = np.arange(len(texts)) >= len(found.group)
-        signals = {name: np.append(values, np.zeros(len(subjects))) for name, values in found.signals.items()}
-        signals |= _signals_of_meaning(support, texts, members[owners]) | {"is_subject": is_subject}
+        phrases = phrase_shortlist(self.corpus, self.shapes, groups, self.counted)
+        subjects = subject_shortlist(self.corpus, support, members) if self._broader_names else []
+        group = np.array([*phrases.group.tolist(), *(group for group, _ in subjects)], dtype=int)
+        texts = self.corpus.phrases.texts(phrases.phrase, [groups[group] for group in phrases.group.tolist()])
+        texts += [subject.name for _, subject in subjects]
+        phrase_count, for_subjects = len(phrases.group), np.zeros(len(subjects))
+
+        signals = {name: np.concatenate([values, for_subjects]) for name, values in phrases.signals.items()}
+        signals |= _signals_of_meaning(support, texts, members[group])
         # The words of a report seldom stand together ("card was declined"), so it is judged by their mentions.
         signals["report"] *= signals["mention"] ** 2
-        signals["subject_depth"] = np.append(np.zeros(len(found.group)), [len(one.path) > 1 for one in subjects])
-        covered = np.zeros(len(groups))
-        np.maximum.at(covered, found.group, signals["mention"][~is_subject] * found.is_sound)
-        signals["subject_beside_phrase"] = is_subject * (2 * covered[owners] - 1).clip(0)
+        signals["is_subject"] = is_subject = np.arange(len(texts)) >= phrase_count
         signals["subject_fit"] = is_subject * signals["fit"]
-        is_sound = np.append(found.is_sound, np.ones(len(subjects), dtype=bool))
-        return owners, texts, is_sound, [*[None] * len(found.group), *subjects], signals
+        # A broad name is for a group that no phrase covers, so it loses as soon as one covers more than half.
+        covered = np.zeros(len(groups))
+        np.maximum.at(covered, phrases.group, signals["mention"][:phrase_count] * phrases.is_sound)
+        signals["subject_beside_phrase"] = is_subject * np.maximum(2 * covered[group] - 1, 0)
+        is_sound = np.concatenate([phrases.is_sound, is_subject[phrase_count:]])
+        return Candidates(group, texts, [*[None] * phrase_count, *(one for _, one in subjects)], is_sound, signals)
 
     def _judged(self, groups: Sequence[Ints]) -> tuple[Support, Floats]:
         """The support among the rows that names are judged on, and groups × those rows: 1 for a member."""
@@ -87,34 +99,18 @@ class Proposer:
         members = membership([rows.searchsorted(sample) for sample in samples], len(rows))
         return self._request.support(corpus.subset(rows)), members
 
-    def _subjects(self, support: Support, members: Floats) -> tuple[Ints, list[Subject]]:
-        """For each group, the allowed subjects whose documents match it best."""
-        subjects, shares = support.subjects()
-        inside, sizes = members @ shares.T, members.sum(axis=1, keepdims=True)
-        # Recall weighs more than precision: a subject is asked for where no phrase covers the group.
-        match = inside / (0.7 * sizes + 0.3 * shares.sum(axis=1) + 1e-9)
-        elsewhere = (shares.sum(axis=1) - inside) / np.maximum(shares.shape[1] - sizes, 1)
-        is_apt = inside >= WEIGHTS["choice"]["least_subject_share"] * np.maximum(sizes, 4)
-        group, subject = (is_apt & (elsewhere < WEIGHTS["choice"]["common_subject_share"])).nonzero()
-        is_allowed = np.array([self.corpus.allows(subjects[at].name) for at in subject.tolist()], dtype=bool)
-        group, subject = group[is_allowed], subject[is_allowed]
-        best = best_of_each(group, match[group, subject], 3)
-        return group[best], [subjects[at] for at in subject[best].tolist()]
-
 
 def _signals_of_meaning(support: Support, names: Sequence[str], members: Floats) -> dict[str, Floats]:
     """`members` is names × rows: 1 for the rows of the name's group."""
     evidence = support.evidence(names)
     sizes = np.maximum(members.sum(axis=1), 1)
     others = support.is_counted * (1 - members)
-    other_count = np.maximum(others.sum(axis=1), 1)
     inside = np.vecdot(evidence.support, members)
-    # Every name has a little support everywhere, which adds up in a long list.
+    # Squared, since every name has a little support everywhere, which adds up in a long list.
     elsewhere = np.vecdot(evidence.support**2, others)
     return {
         "truth": inside / sizes,
         "fit": 2 * inside / (sizes + inside + elsewhere),
         "mention": np.vecdot(evidence.mention, members) / sizes,
-        "cosine_inside": np.vecdot(evidence.cosine, members) / sizes,
-        "cosine_outside": np.vecdot(evidence.cosine, others) / other_count,
+        "cosine": np.vecdot(evidence.cosine, members) / sizes,
     }

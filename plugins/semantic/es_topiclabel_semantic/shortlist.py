@@ -1,16 +1,15 @@
-"""The phrases that might name each group, going by the words alone."""
+"""The few phrases and subjects that are worth judging as the name of each group."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, sum_rows
+from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, Subject, Support, sum_rows
 from es_topiclabel_semantic.phrase_shapes import PhraseShapes
-from es_topiclabel_semantic.weights import Signals, weighted_sum
+from es_topiclabel_semantic.weights import WEIGHTS, Signals, weighted_sum
 
-UNSOUND = -40.0
-"""Makes a phrase that is no sound name a last resort."""
+PHRASES, SUBJECTS = 4, 3
 GENERAL_SHARE = 0.2
 """In less than this share of the group, or of its commonest word's documents, a phrase is a special case."""
 KEPT_SHARE = 0.5
@@ -28,28 +27,44 @@ class Shortlist(NamedTuple):
     signals: Signals
 
 
-def shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints], all_rows: Ints, count: int) -> Shortlist:
+def phrase_shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints], all_rows: Ints) -> Shortlist:
+    """Going by the words alone."""
     group, phrase, inside, best_word = _occurring(corpus, shapes, groups)
     overall = sum_rows(corpus.phrases.presence, [all_rows])[0][phrase]
     size = np.array([len(rows) for rows in groups])[group]
     # The better one of its words covers the group, the more of that word's documents a longer phrase must keep:
     # "cricket club" is a special case of "cricket", but "heat pump" is none of "pump".
     is_general = inside > best_word * np.maximum(KEPT_SHARE * best_word / size, GENERAL_SHARE)
-    has_several_words = shapes.own_word_count[phrase] > 1
+    has_several_words = shapes.telling_word_count[phrase] > 1
     signals = {
         "recall": np.log((inside + 0.3) / size),
         "precision": np.log((inside + 0.3) / (overall + 1)),
         "compound": (is_general & has_several_words) * np.minimum(inside / size / GENERAL_SHARE, 1),
-        "commonplace": (inside * len(all_rows) <= overall * size) & (size < len(all_rows)),
-        **shapes.signals(phrase),
+        "fragment": corpus.phrases.is_fragment[phrase],
+        "report": corpus.phrases.is_report[phrase],
     }
-    merit = weighted_sum("phrase", signals) + UNSOUND * ~shapes.is_sound[phrase]
-    best = best_of_each(group, merit, count)
+    merit = weighted_sum("phrase", signals) + 2 * WEIGHTS["adjustments"]["unsound"] * ~shapes.is_sound[phrase]
+    best = _best_of_each(group, merit, PHRASES)
     is_sound = shapes.is_sound[phrase[best]] & (inside[best] > 1)
     return Shortlist(group[best], phrase[best], is_sound, {name: values[best] for name, values in signals.items()})
 
 
-def best_of_each(group: Ints, merit: Floats, count: int) -> Ints:
+def subject_shortlist(corpus: Corpus, support: Support, members: Floats) -> list[tuple[int, Subject]]:
+    """Pairs of a group and an allowed subject. `members` is groups × rows."""
+    subjects, shares = support.subjects()
+    inside, overall, sizes = members @ shares.T, shares.sum(axis=1), members.sum(axis=1, keepdims=True)
+    is_held = inside >= WEIGHTS["subjects"]["least_share"] * np.maximum(sizes, WEIGHTS["subjects"]["least_size"])
+    # What most of the other hits are about too is the list's subject, not the group's.
+    is_common = overall - inside > WEIGHTS["subjects"]["common_share"] * np.maximum(shares.shape[1] - sizes, 1)
+    group, subject = (is_held & ~is_common).nonzero()
+    # An F-measure that favours recall.
+    match = inside[group, subject] / (0.7 * sizes[group, 0] + 0.3 * overall[subject])
+    best = _best_of_each(group, match, SUBJECTS)
+    pairs = zip(group[best].tolist(), map(subjects.__getitem__, subject[best].tolist()), strict=True)
+    return [(group, subject) for group, subject in pairs if corpus.allows(subject.name)]
+
+
+def _best_of_each(group: Ints, merit: Floats, count: int) -> Ints:
     """The places of each group's `count` best entries. The entries must be sorted by group."""
     order = np.lexsort((-merit.round(4), group))
     rank_in_group = np.arange(len(order)) - group.searchsorted(group)

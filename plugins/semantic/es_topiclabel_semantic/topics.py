@@ -1,11 +1,11 @@
 """From cores to topics: each is named, keeps the rows that its name is true of, and stays if it can be trusted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Request, Support
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Request
 from es_topiclabel_semantic import members
 from es_topiclabel_semantic.claims import Claim, new_claims, without_synonyms
 from es_topiclabel_semantic.cores import find_cores, has_stored_vectors
@@ -17,7 +17,7 @@ from es_topiclabel_semantic.row_sets import outside
 from es_topiclabel_semantic.weights import WEIGHTS
 
 FEWEST_LEFTOVERS = 8
-CHOICE = WEIGHTS["choice"]
+TOPICS = WEIGHTS["topics"]
 
 Topic = tuple[Claim, Group]
 
@@ -36,33 +36,34 @@ class TopicFinder:
             return finder.groups()
         if has_stored_vectors(self._corpus, self._request):
             return self._by_vectors(self._cores(rows))
-        topics = self._with_new_topics([], self._cores(rows), CHOICE["first_confidence"])
+        # A core with a doubtful name is first given up, since among the leftovers it may part into better ones.
+        topics = self._with_new_topics([], self._cores(rows), TOPICS["first_confidence"])
         leftovers = outside(rows, [group.rows for _, group in topics], len(self._corpus))
-        if FEWEST_LEFTOVERS <= len(leftovers):
-            topics = self._with_new_topics(topics, self._cores(leftovers), CHOICE["least_confidence"])
+        if len(leftovers) >= min(FEWEST_LEFTOVERS, len(rows) / 3):
+            topics = self._with_new_topics(topics, self._cores(leftovers), TOPICS["least_confidence"])
         return ranked(self._labeled(self._or_one_topic(topics)))
 
     def _cores(self, rows: Ints) -> list[Ints]:
         self._request.check_time()
-        return find_cores(self._corpus, rows, self._proposer.shapes.is_sound, self._request, self._broader_names)
+        return find_cores(
+            self._corpus, rows, self._proposer.shapes.is_sound, self._request, by_subjects=self._broader_names
+        )
 
-    def _claims(self, cores: Sequence[Ints], earlier: Sequence[Claim], leeway: float) -> list[Claim]:
+    def _claims(self, cores: Sequence[Ints], earlier: Sequence[Claim]) -> list[Claim]:
         self._request.check_time()
-        return new_claims(self._corpus, cores, self._proposer.proposals(cores), earlier, leeway) if cores else []
+        return new_claims(self._corpus, cores, self._proposer.proposals(cores), earlier) if cores else []
 
     def _with_new_topics(self, topics: list[Topic], cores: Sequence[Ints], least: float) -> list[Topic]:
         if not cores:
             return topics
         claims = [replace(claim, core=group.rows[self._support.is_counted[group.rows]]) for claim, group in topics]
-        claims = without_synonyms(claims + self._claims(cores, claims, CHOICE["leeway"]), self._support)
-        return self._trusted(claims, members.by_name, least)
+        claims = without_synonyms(claims + self._claims(cores, claims), self._support)
+        return self._trusted(claims, least)
 
-    def _trusted(
-        self, claims: list[Claim], find_members: Callable[[list[Claim], Support], Floats], least_confidence: float
-    ) -> list[Topic]:
+    def _trusted(self, claims: list[Claim], least_confidence: float) -> list[Topic]:
         if not claims:
             return []
-        groups = self._as_groups(find_members(claims, self._support))
+        groups = self._as_groups(members.by_name(claims, self._support))
         groups = [replace(group, labels=[Label(claim.name.text)]) for claim, group in zip(claims, groups, strict=True)]
         confidences = self._request.confidence(self._corpus, groups).tolist()
         return [
@@ -74,12 +75,12 @@ class TopicFinder:
     def _or_one_topic(self, topics: list[Topic]) -> list[Topic]:
         """A list about one thing is one topic, unless its parts make good topics of their own."""
         rows, phrases = self._proposer.counted, self._corpus.phrases
-        is_everywhere = phrases.document_frequency >= CHOICE["everywhere"] * np.count_nonzero(self._corpus.has_text)
+        is_everywhere = phrases.document_frequency >= TOPICS["everywhere"] * np.count_nonzero(self._corpus.has_text)
         served = sum(len(group.rows) * (group.score or 0) for _, group in topics) / len(self._corpus)
-        is_divided = len(topics) > 1 and served > CHOICE["divided"]
+        is_divided = len(topics) > 1 and served > TOPICS["divided"]
         if is_divided or len(rows) < 2 or not (is_everywhere & self._proposer.shapes.is_sound).any():
             return topics
-        return self._trusted(self._claims([rows], [], 0), members.by_name, 0) or topics
+        return self._trusted(self._claims([rows], []), 0) or topics
 
     def _by_vectors(self, cores: list[Ints]) -> list[Group]:
         """They are left for the labeler to name."""

@@ -5,16 +5,16 @@ import math
 import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints
+from es_topiclabel_semantic.weights import WEIGHTS
 
-RESOLUTION = 0.25
-"""The smoothed similarity above which two documents gain by being in one group."""
-NAME_WEIGHT = 0.35
-"""What a perfect name is worth to each document of a group, beside its cohesion."""
-CHANCE = 0.08
+CORES = WEIGHTS["cores"]
 
 
-def nameable_branches(similarity: Floats, has_name: Floats, fineness: float) -> list[Ints]:
-    """The best cut of the average-linkage tree. `has_name` is documents × candidate names."""
+def nameable_branches(similarity: Floats, has_name: Floats, resolution: float) -> list[Ints]:
+    """The best cut of the average-linkage tree. `has_name` is documents × candidate names.
+
+    Two documents gain by being in one group if their similarity is above `resolution`.
+    """
     size = len(similarity)
     merges = _average_linkage(similarity)
     children: list[list[int]] = merges[:, :2].astype(int).tolist()
@@ -23,21 +23,22 @@ def nameable_branches(similarity: Floats, has_name: Floats, fineness: float) -> 
     order = starts[:size].argsort()
 
     pair_counts = sizes[merges[:, :2].astype(int)].prod(axis=1)
-    bonds = 2 * pair_counts * (1 - merges[:, 2] - fineness * RESOLUTION) / size
-    names = fineness * NAME_WEIGHT * sizes[size:] * _best_names(has_name[order], starts[size:], sizes[size:]) ** 2
+    bonds = 2 * pair_counts * (1 - merges[:, 2] - resolution) / size
+    names = CORES["name_worth"] * sizes[size:] * _best_names(has_name[order], starts[size:], sizes[size:]) ** 2
     return [np.sort(order[starts[node] : starts[node] + sizes[node]]) for node in _best_cut(children, bonds, names)]
 
 
 def by_chance(document_count: int) -> float:
     """How many documents of a group may share a phrase by chance."""
-    return 1 + CHANCE * math.sqrt(document_count)
+    return 1 + CORES["chance"] * math.sqrt(document_count)
 
 
 def _average_linkage(similarity: Floats) -> Floats:
     from scipy.cluster.hierarchy import linkage
 
     size = len(similarity)
-    distances = np.maximum(1 - similarity[np.tri(size, k=-1, dtype=bool).T], 0).astype(float)
+    above_diagonal = np.tri(size, k=-1, dtype=bool).T
+    distances = np.maximum(1 - similarity[above_diagonal], 0).astype(float)
     merges: Floats = linkage(distances, "average")
     return merges
 
