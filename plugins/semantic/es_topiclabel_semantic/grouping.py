@@ -20,6 +20,8 @@ class AutoClusterer(Clusterer):
 
     broader_names: bool = True
     """Draw on the general taxonomy where no phrase covers a group. Without it, names come from the text only."""
+    thorough: bool = False
+    """Spend more time on a long list, for better groups. `discover` sets it."""
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         if not has_own_taxonomy(request):
@@ -37,4 +39,4 @@ class AutoClusterer(Clusterer):
         return [replace(group, rows=rest[group.rows], labels=()) for group in groups]
 
     def _from_text(self, corpus: Corpus, request: Request) -> list[Group]:
-        return TopicFinder(corpus, request, broader_names=self.broader_names).groups()
+        return TopicFinder(corpus, request, broader_names=self.broader_names).groups(thorough=self.thorough)

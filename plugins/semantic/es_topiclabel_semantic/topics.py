@@ -28,12 +28,12 @@ class TopicFinder:
         self._proposer = Proposer(corpus, request, broader_names=broader_names)
         self._broader_names = broader_names
 
-    def groups(self) -> list[Group]:
+    def groups(self, *, thorough: bool) -> list[Group]:
         """The most useful first."""
         rows = self._proposer.counted
         if len(rows) >= LONG_LIST:
             finder = LongListTopics(self._corpus, self._request, self._proposer, broader_names=self._broader_names)
-            return finder.groups()
+            return finder.groups(thorough=thorough)
         if has_stored_vectors(self._corpus, self._request):
             return self._by_vectors(self._cores(rows))
         # A core with a doubtful name is first given up, since among the leftovers it may part into better ones.
