@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel import atomic
-from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import check_target
 from es_topiclabel.console.terminal import print_json, progress, warn
 from es_topiclabel.errors import PluginError
@@ -16,7 +16,7 @@ def _flag(help: str, panel: str, *names: str, **settings: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
 
 
-@option_flags(without=("window", "count_all", "compare", "group_by"))
+@option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "compare", "group_by"))
 def evaluate(
     context: typer.Context,
     files: Annotated[list[str], typer.Argument(help="Judged lists, or documents with a category or keywords.")],

@@ -47,7 +47,7 @@ class GeneralSubjects:
         if not all(self._corpus.allows(concept.name) for concept in named):
             return "not_allowed"
         in_children = sum(share for concept, share in parts.items() if len(concept.path) == len(chosen.path) + 1)
-        return Match(chosen, min(shares[chosen], 1.0), in_children > shares[chosen] / 2)
+        return Match(chosen, min(shares[chosen], 1.0), in_children > shares[chosen] / 2, is_general=True)
 
     def groups(self, smallest: int) -> dict[Path, Group]:
         """Each row goes to the deepest subject that it is most likely about, and that has enough such rows."""
@@ -58,7 +58,7 @@ class GeneralSubjects:
             rows = np.flatnonzero(is_left & (shares > MAJORITY))
             if len(rows) >= smallest and self._corpus.allows(concept.name):
                 is_left[rows] = False
-                found = Match(concept, min(float(shares[rows].mean()), 1.0), False)
+                found = Match(concept, min(float(shares[rows].mean()), 1.0), backed_off=False, is_general=True)
                 label = Label(concept.name, found.confidence, origin=found.origin())
                 groups[concept.path] = Group(rows, [label], shares[rows])
         return groups

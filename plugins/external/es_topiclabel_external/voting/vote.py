@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Floats, Ints, top
+from es_topiclabel.plugin import GENERAL, Corpus, Floats, Ints, top
 from es_topiclabel_external.material import Path
 from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
@@ -43,7 +43,8 @@ class Match(NamedTuple):
     backed_off: bool
     familiarity: float = 1
     fit: float = 1
-    """Both as in its `Vote`. The shares in the general taxonomy already allow for strangers."""
+    """Both as in its `Vote`. The general taxonomy has neither."""
+    is_general: bool = False
 
     def origin(self) -> dict[str, Any]:
         return {
@@ -51,7 +52,7 @@ class Match(NamedTuple):
             "path": list(self.concept.path),
             "concept": self.concept.id,
             "confidence": round(self.confidence, 3),
-            "familiarity": round(self.familiarity, 3),
+            **({"taxonomy": GENERAL} if self.is_general else {"familiarity": round(self.familiarity, 3)}),
             "backed_off": self.backed_off,
         }
 
