@@ -82,7 +82,7 @@ class SearchPlan:
     @lazy
     def early_count(self) -> Search | None:
         """The search that counts the given topics. It need not wait for the window."""
-        return self.given_facet and self.all_matches(self.given_facet.aggregations())
+        return self.all_matches(self.given_facet.aggregations()) if self.given_facet else None
 
     @lazy
     def first_window(self) -> Search:

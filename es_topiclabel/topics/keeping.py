@@ -80,7 +80,7 @@ def _word_sums(corpus: Corpus, topics: Sequence[Iterable[Word]], request: Reques
     """Gives for a topic's place the sum of its words' weights in each row."""
     index = WordIndex(topics, corpus.language, request.options.synonyms)
     sums = (index.matches(corpus) @ index.weights).T.tocsr()
-    return lambda at: np.bincount(sums.indices[own := slice(*sums.indptr[at : at + 2])], sums.data[own], len(corpus))
+    return lambda at: sums[[at]].toarray()[0]
 
 
 def _walk(
