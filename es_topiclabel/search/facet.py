@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 from es_topiclabel.errors import EngineError
@@ -15,7 +15,7 @@ from es_topiclabel.search.topic_queries import TopicQueries, in_category
 from es_topiclabel.topic_set import OTHER_KEY, Topic, TopicSet
 from es_topiclabel.topics.assigning import MATCHED_PREFIX
 
-PROBE_WORDS = 40
+PROBE_WORDS, PROBED_CATEGORIES = 40, 20
 
 
 @dataclass(frozen=True)
@@ -55,20 +55,18 @@ class Facet:
         # Keys are the user's text, so the buckets go by their place.
         filters = {"filters": list(self._by_key.values()) or [{"match_none": {}}], "other_bucket": True}
         inside = {"aggs": self.options.topic_aggs} if self.options.topic_aggs and with_topic_aggs else {}
-        probes = {"probes": {"filters": {"filters": self._probes}}} if self._probes else {}
-        return {"topics": {"filters": filters, **inside}, **probes}
+        # Probing all matches would take as long as several topics do.
+        scope = self.queries.some_known_hits() or {"match_all": {}}
+        probes = {"filter": scope, "aggs": {"found": {"filters": {"filters": self._probes or [scope]}}}}
+        return {"topics": {"filters": filters, **inside}, "probes": probes}
 
     def silent_fields(self, answer: JsonView) -> list[str]:
         """The fields in which none of the topics' main words was found."""
-        counts = [bucket["doc_count"] for bucket in answer.get("probes", {}).get("buckets", ())]
-        return [
-            path for path, count in zip(self.queries.paths, counts, strict=False) if answer["doc_count"] and not count
-        ]
+        return list(compress(self.queries.paths, _failed_probes(answer)))
 
     def misses_categories(self, answer: JsonView) -> bool:
-        """Whether no match has a value that a topic's category names."""
-        has_category = any(topic.category for topic in self.topic_set.entries)
-        return has_category and answer["doc_count"] > 0 and not answer["probes"]["buckets"][-1]["doc_count"]
+        """Whether no value was found that a topic's category names."""
+        return any(topic.category for topic in self.topic_set.entries) and _failed_probes(answer)[-1]
 
     @lazy
     def _probes(self) -> list[Json]:
@@ -76,8 +74,8 @@ class Facet:
         each = max(PROBE_WORDS // max(len(entries), 1), 1)
         words = [forms[0] for topic in entries[:PROBE_WORDS] for forms, _ in islice(topic.weighted_forms(), each)]
         probes = [self.queries.having(" ".join(words)[:500], [path]) for path in self.queries.paths]
-        categories = [in_category(topic.category) for topic in entries if topic.category]
-        return [*probes, {"bool": {"should": categories[:PROBE_WORDS]}}] if categories else probes
+        categories = [in_category(topic.category) for topic in entries if topic.category][:PROBED_CATEGORIES]
+        return [*probes, {"bool": {"should": categories}}] if categories else probes
 
     def counted(self, result: JsonView, answer: JsonView) -> Json:
         """The result with counts, and with the topics that have no hit in the window."""
@@ -115,6 +113,11 @@ class Facet:
         return Cluster(
             "", labels, (), 0, filter={"match_none": {}}, key=topic.key, confidence=topic.confidence
         ).to_dict()
+
+
+def _failed_probes(answer: JsonView) -> list[bool]:
+    probes = answer["probes"]
+    return [probes["doc_count"] > 0 and not bucket["doc_count"] for bucket in probes["found"]["buckets"]]
 
 
 def _renumbered(labeling: JsonView, new_ids: Mapping[str, str]) -> dict[str, Any]:

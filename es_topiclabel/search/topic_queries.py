@@ -53,6 +53,13 @@ class TopicQueries:
         topics = self._any_of(key for key in selected if key != OTHER_KEY)
         return (_either([topics, self._none_of(shown)]) if OTHER_KEY in selected else topics).query
 
+    def some_known_hits(self) -> Json | None:
+        """Selects a few of the hits that the topics were found in."""
+        places = [
+            place.model_copy(update={"ids": place.ids[:5]}) for topic in self._set.entries for place in topic.hits
+        ]
+        return _either(_hits(places[:20])).query if places else None
+
     def having(self, text: str, paths: Iterable[str], *, as_phrase: bool = False) -> Json:
         """Selects the documents with any word of `text` in one of these fields."""
         by_nesting: dict[str | None, list[str]] = {}
@@ -95,27 +102,22 @@ class TopicQueries:
         words, needed = self._words[at], self._set.entries[at].min_weight
         if not words or not self.paths:
             return None
-        weighed = [(self._any_form(forms), weight) for forms, weight in words]
-        if needed is None:
-            # A weight cannot be negative, so the lack of a rival's word is rewarded.
-            rewards = [({"bool": {"must_not": rivals}}, RIVAL_PENALTY) for rivals in self._rivals(at)]
-            weighed, needed = weighed + rewards, ENOUGH + RIVAL_PENALTY * len(rewards)
-        # A word that decides is enough alone.
-        functions = [
-            {"filter": query, "weight": round(SCALE * (weight if weight < 1 else needed))} for query, weight in weighed
+        # A weight cannot be negative, so the lack of a rival's word is rewarded.
+        rewards = [
+            _function({"bool": {"must_not": one}}, RIVAL_PENALTY) for one in ([] if needed else self._rivals(at))
         ]
-        scored = {
-            "functions": functions,
-            "score_mode": "sum",
-            "boost_mode": "replace",
-            "min_score": max(round(SCALE * needed), 2),
+        needed = max(needed or ENOUGH + RIVAL_PENALTY * len(rewards), 2 / SCALE)
+        # A word that decides is enough alone.
+        own = [_function(self._any_form(forms), weight if weight < 1 else needed) for forms, weight in words]
+        scoring = {"score_mode": "sum", "min_score": round(SCALE * needed)}
+        cost = sum(len(_TOKEN.findall(form)) for forms, _ in words for form in forms) * len(self.paths)
+        if cost > CLAUSE_BUDGET:
+            # Functions escape the clause limit, at the price of weighing every document.
+            return Clause({"function_score": {"functions": own + rewards, "boost_mode": "replace", **scoring}}, 1)
+        query = {
+            "bool": {"should": [{"constant_score": {"filter": one["filter"], "boost": one["weight"]}} for one in own]}
         }
-        # Only documents that have one of the words need to be weighed.
-        text = " ".join(form for forms, _ in words for form in forms)
-        if (cost := len(_TOKEN.findall(text)) * len(self.paths)) > CLAUSE_BUDGET:
-            return Clause({"function_score": scored}, 1)
-        candidates = {"constant_score": {"filter": self.having(text, self.paths)}}
-        return Clause({"function_score": {"query": candidates, **scored}}, cost)
+        return Clause({"function_score": {"query": query, "functions": rewards, "boost_mode": "sum", **scoring}}, cost)
 
     def _rivals(self, at: int) -> list[Json]:
         """For each level of weight, a query for the words of the other top-level topics."""
@@ -157,6 +159,10 @@ def _hits(places: Iterable[Hits]) -> list[Clause]:
     return [Clause(ids_filter({(one.index, one.routing): list(one.ids)}), 3) for one in places]
 
 
+def _function(query: Json, weight: float) -> Json:
+    return {"filter": query, "weight": round(SCALE * weight)}
+
+
 def _should(queries: Sequence[Json]) -> Json:
     if len(queries) == 1:
         return queries[0]
@@ -167,7 +173,7 @@ def _either(clauses: Sequence[Clause]) -> Clause:
     cost = sum(clause.cost for clause in clauses)
     if cost <= CLAUSE_BUDGET or len(clauses) == 1:
         return Clause(_should([clause.query for clause in clauses]), cost)
-    # The engines count the clauses of each function's filter on their own.
-    functions = [{"filter": clause.query, "weight": SCALE} for clause in clauses]
+    # The engines count each function's clauses on their own.
+    functions = [_function(clause.query, 1) for clause in clauses]
     scored = {"functions": functions, "score_mode": "first", "boost_mode": "replace", "min_score": SCALE}
     return Clause({"function_score": scored}, 1)

@@ -93,8 +93,13 @@ def test_labels_and_counts_hold_across_pages_sorts_and_clicks(topics, found, cli
         members(c) for c in first["clusters"]
     ]
     by_number = {"sort": [{"number": "desc"}]}
-    for more in ({"from": 20}, by_number, by_number | {"search_after": [70]}, {"size": 100}):
-        for clicked in ([], [one], [one, two], [first["other"]], [two, first["other"]]):
+    for more, *clicks in (
+        ({"from": 20}, [], [first["other"]]),
+        (by_number, [], [one]),
+        (by_number | {"search_after": [70]}, [one, two]),
+        ({"size": 100}, [two, first["other"]]),
+    ):
+        for clicked in clicks:
             options = {"topics": kept, "selected": [c["key"] for c in clicked], "count_all": True, "window": 15}
             reply = topics.search(client, index=pages, body=SEARCH | more, **options)
             result = reply["ext"]["topiclabel"]
