@@ -89,7 +89,7 @@ class Counter:
         return None
 
     async def _finds(self, topic_set: TopicSet, path: str, words: str) -> bool:
-        return await self._any_match(TopicQueries(topic_set).having(words, [path]))
+        return await self._any_match(TopicQueries(topic_set).having(words, path))
 
     async def _has_categories(self, topic_set: TopicSet) -> bool:
         field = next(topic.category.field for topic in topic_set.entries if topic.category)

@@ -73,7 +73,7 @@ class Facet:
         entries = self.topic_set.entries
         each = max(PROBE_WORDS // max(len(entries), 1), 1)
         words = [forms[0] for topic in entries[:PROBE_WORDS] for forms, _ in islice(topic.weighted_forms(), each)]
-        probes = [self.queries.having(" ".join(words)[:500], [path]) for path in self.queries.paths]
+        probes = [self.queries.having(" ".join(words)[:500], path) for path in self.queries.paths]
         categories = [in_category(topic.category) for topic in entries if topic.category][:PROBED_CATEGORIES]
         return [*probes, {"bool": {"should": categories}}] if categories else probes
 

@@ -38,6 +38,7 @@ class TopicQueries:
         self._words = [query_words(topic, len(topic_set.entries)) for topic in topic_set.entries]
         own = topic_set.fields
         self.paths = [one for path in paths for one in _named_by(path, own) or [path]] or list(own)
+        self._fields, self._top_level = self._by_nesting(self.paths), topic_set.children()
         self._clauses: dict[int, Clause] = {}
 
     def of(self, key: str) -> Json:
@@ -60,17 +61,20 @@ class TopicQueries:
         ]
         return _either(_hits(places[:20])).query if places else None
 
-    def having(self, text: str, paths: Iterable[str], *, as_phrase: bool = False) -> Json:
-        """Selects the documents with any word of `text` in one of these fields."""
-        by_nesting: dict[str | None, list[str]] = {}
-        for name in dict.fromkeys(map(indexed_name, paths)):
-            by_nesting.setdefault(self._set.nested.get(name), []).append(name)
+    def having(self, text: str, path: str | None = None, *, as_phrase: bool = False) -> Json:
+        """Selects the documents with any word of `text` in this field, or in any of the topics' fields."""
+        kind = {"type": "phrase"} if as_phrase else {}
         queries = []
-        for nesting, names in by_nesting.items():
-            kind = {"type": "phrase"} if as_phrase else {}
+        for nesting, names in (self._by_nesting([path]) if path else self._fields).items():
             match = {"multi_match": {"query": text, "fields": names, **kind, "lenient": True}}
             queries.append({"nested": {"path": nesting, "query": match, "ignore_unmapped": True}} if nesting else match)
         return _should(queries)
+
+    def _by_nesting(self, paths: Iterable[str]) -> dict[str | None, list[str]]:
+        by_nesting: dict[str | None, list[str]] = {}
+        for name in dict.fromkeys(map(indexed_name, paths)):
+            by_nesting.setdefault(self._set.nested.get(name), []).append(name)
+        return by_nesting
 
     def _any_of(self, keys: Iterable[str]) -> Clause:
         parts = sorted({part for key in keys for part in self._parts[key]})
@@ -123,17 +127,15 @@ class TopicQueries:
         """For each level of weight, a query for the words of the other top-level topics."""
         if len(self._words) > MOST_RIVALS:
             return []
-        family = next(self._parts[top.key] for top in self._set.children() if at in self._parts[top.key])
+        family = next(self._parts[top.key] for top in self._top_level if at in self._parts[top.key])
         others = [word for other, words in enumerate(self._words) if other not in family for word in words]
         levels = [list(filter(_TOKEN.fullmatch, forms)) for forms in rival_forms(self._words[at], others)]
-        return [
-            self.having(" ".join(forms[: CLAUSE_BUDGET // len(self.paths)]), self.paths) for forms in levels if forms
-        ]
+        return [self.having(" ".join(forms[: CLAUSE_BUDGET // len(self.paths)])) for forms in levels if forms]
 
     def _any_form(self, forms: Sequence[str]) -> Json:
         single = [form for form in forms if _TOKEN.fullmatch(form)]
-        phrases = [self.having(form, self.paths, as_phrase=True) for form in forms if form not in single]
-        return _should([self.having(" ".join(single), self.paths), *phrases] if single else phrases)
+        phrases = [self.having(form, as_phrase=True) for form in forms if form not in single]
+        return _should([self.having(" ".join(single)), *phrases] if single else phrases)
 
 
 def in_category(category: Category) -> Json:

@@ -1,7 +1,7 @@
 """Finds the words of many topics in a corpus."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import islice, repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,14 +24,12 @@ class WordIndex:
         self._column_of_stem: dict[str, int] = {}
         self._phrases: dict[tuple[str, ...], int] = {}
         columns, numbers = [], []
-        for number, (_, forms, _) in enumerate(words):
-            for form in forms:
-                stems = [
-                    stem for stem, traits in dictionary.look_up(dictionary.split(form)) if not traits & PUNCTUATION
-                ]
-                if stems:
-                    columns.append(self._column(stems))
-                    numbers.append(number)
+        forms = [(number, dictionary.split(form)) for number, (_, own, _) in enumerate(words) for form in own]
+        entries = iter(dictionary.look_up([token for _, tokens in forms for token in tokens]))
+        for number, tokens in forms:
+            if stems := [stem for stem, traits in islice(entries, len(tokens)) if not traits & PUNCTUATION]:
+                columns.append(self._column(stems))
+                numbers.append(number)
         self._words_of_columns = _ones(columns, numbers, (self._width, len(words)))
         places = (np.arange(len(words)), [owner for owner, _, _ in words])
         self.weights = csr_array(
