@@ -79,7 +79,6 @@ class Proposer:
         # The words of a report seldom stand together ("card was declined"), so it is judged by their mentions.
         signals["report"] *= signals["mention"] ** 2
         signals["is_subject"] = is_subject = np.arange(len(texts)) >= phrase_count
-        signals["subject_fit"] = is_subject * signals["fit"]
         # A broad name is for a group that no phrase covers, so it loses as soon as one covers more than half.
         covered = np.zeros(len(groups))
         np.maximum.at(covered, phrases.group, signals["mention"][:phrase_count] * phrases.is_sound)
