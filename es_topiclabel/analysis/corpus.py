@@ -44,10 +44,10 @@ class Corpus:
         """The distinct spellings that `tokens.word` points to."""
         return self.vocabulary.words
 
-    @lazy
+    @property
     def stems(self) -> tuple[str, ...]:
         """The stem of each term."""
-        return tuple(self.vocabulary.term_of_stem)
+        return self.vocabulary.stems
 
     @lazy
     def is_content(self) -> Mask:

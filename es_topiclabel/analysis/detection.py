@@ -21,10 +21,12 @@ _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _FOREIGN_WORDS = frozenset(
     """
     af att av auf bir che da das de dei del della dem der des di du dan een ein eine el en es est et ett för het ich
-    icin ikke il ile im ist je ja la las le les los mi mit na nao nicht niet nie non och og para pas por que se si sur
+    icin ikke il ile im ist meu je ja la las le les los mi mit na nao nicht niet nie non och og para pas por que se si sur
     um uma un una und une untuk ve voor von yang zu
     """.split()  # noqa: SIM905
 )
+_SHARED_WORDS = frozenset("a also am an as call do for had has her i in is me no of on per so to via was we".split())  # noqa: SIM905
+"""English stop words that are common words of other languages too."""
 
 
 def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list[str]:
@@ -39,7 +41,10 @@ def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list
 
     enough = max(2, MINORITY_SHARE * len(texts))
     doubtful = [row for row, code in enumerate(found) if not code and _may_be_foreign(samples[row])]
-    if len(doubtful) >= min(enough, len(texts)) and doubtful:
+    if (plain := found.count(None) - len(doubtful)) > len(doubtful):
+        # Titles and names have no stop words, and show no sign of another language.
+        counts[DEFAULT_LANGUAGE] += plain
+    if doubtful and len(doubtful) >= min(enough, len(texts)):
         step = -(-len(doubtful) // SAMPLE_DOCUMENTS)
         detected = {row: _detect(samples[row]) for row in doubtful[::step]}
         votes = Counter(filter(None, detected.values()))
@@ -59,7 +64,7 @@ def _evident_language(sample: str) -> str | None:
     if not sample.isascii() and 10 * len(_OWN_SCRIPT.findall(sample)) > len(sample):
         return next(code for code, letters in _SCRIPTS.items() if re.search(f"[{letters}]", sample))
     words = set(sample.split())
-    english = len(language(DEFAULT_LANGUAGE).stop_words & words)
+    english = len((language(DEFAULT_LANGUAGE).stop_words & words) - _SHARED_WORDS)
     foreign = len(_FOREIGN_WORDS & words) + (0 if sample.isascii() else len(_FOREIGN_LETTER.findall(sample)) / 2)
     return DEFAULT_LANGUAGE if english > 1 + 2 * foreign or (english and not foreign) else None
 

@@ -23,7 +23,6 @@ from es_topiclabel.analysis.traits import (
     OPENS,
     PLAIN_NOUN,
     PREPOSITION,
-    PUNCTUATION,
     TROUBLE,
     has,
     has_any,
@@ -76,14 +75,15 @@ def find_pairs(tokens: Tokens, vocabulary: Vocabulary, dictionary: Dictionary) -
         pairs.compounds.update((pair, whole) for pair, whole, _ in compounds)
         tokens, vocabulary = _with_compounds(tokens, vocabulary, compounds)
     if names := _names(tokens, vocabulary.words, language(dictionary.language).numbered):
-        stems, term_of_stem = list(vocabulary.term_of_stem), dict(vocabulary.term_of_stem)
+        stems, term_of_stem = vocabulary.stems, dict(vocabulary.term_of_stem)
         term, traits = tokens.term.copy(), tokens.traits.copy()
         for (first, second), starts in names.items():
             pairs.names.add((stems[first], stems[second]))
-            is_suffix = stems[second].startswith(" ")
-            places = np.array(starts) + is_suffix
-            term[places] = term_of_stem.setdefault(stems[second if is_suffix else first].lstrip(), len(term_of_stem))
-            traits[places] = traits[places] & (CAPITAL | MARKS) | (_SUFFIX if is_suffix else _PREFIX)
+            for offset, (stem, new_traits) in enumerate([(stems[first], _PREFIX), (stems[second], _SUFFIX)]):
+                if stem.startswith(" "):
+                    places = np.array(starts) + offset
+                    term[places] = term_of_stem.setdefault(stem.lstrip(), len(term_of_stem))
+                    traits[places] = traits[places] & (CAPITAL | MARKS) | new_traits
         tokens, vocabulary = replace(tokens, term=term, traits=traits), replace(vocabulary, term_of_stem=term_of_stem)
     return tokens, vocabulary, pairs
 
@@ -135,13 +135,11 @@ def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> di
     places = (has_any(tokens.traits, NUMBER | CAPITAL) & ~has(tokens.traits, CONTENT)).nonzero()[0]
     own, before, after = tokens.around(places)
     is_number = has(own, NUMBER)
-    # A capital tells nothing at the start of a sentence, or in a heading that capitalises every word.
-    in_running_text = np.bincount(tokens.segment, has(tokens.traits, CONTENT, without=CAPITAL)) > 0
-    is_marked = ~has_any(own, NOMINAL | PREPOSITION) & ~has(before, PUNCTUATION)
-    is_marked &= in_running_text.take(tokens.segment.take(places))
+    is_marked = tokens.is_marked.take(places) & ~has_any(own, NOMINAL | PREPOSITION)
     ends_name = has(before, PLAIN_NOUN) & (is_number | is_marked)
     opens_name = is_number & has(after, TROUBLE)
     opens_name |= is_marked & ~has(own, DETERMINER) & has(after, CONTENT | CAPITAL)
+    opens_name |= is_marked & has(after, CAPITAL, without=CONTENT | NOMINAL | PREPOSITION)
 
     candidates = _by_terms(tokens, np.concatenate([places[ends_name] - 1, places[opens_name]]))
     wanted = [
@@ -152,8 +150,8 @@ def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> di
     frequency, names = np.bincount(tokens.term), {}
     for terms, starts in _occurrences(tokens, wanted, len(frequency)).items():
         first, second = tokens.traits.item(starts[0]), tokens.traits.item(starts[0] + 1)
-        content_term = terms[0] if first & CONTENT else terms[1]
-        is_usual = (first | second) & NUMBER or len(starts) >= NAME_SHARE * frequency[content_term]
+        content_counts = [frequency[term] for term, own in zip(terms, (first, second), strict=True) if own & CONTENT]
+        is_usual = (first | second) & NUMBER or len(starts) >= NAME_SHARE * sum(content_counts)
         if is_usual and len(set(map(tokens.row.item, starts))) >= FEWEST_DOCUMENTS:
             names[terms] = starts
     return names

@@ -8,7 +8,8 @@ from es_topiclabel.analysis import noun_phrases
 from es_topiclabel.analysis.bans import Bans
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.pairs import Pairs
-from es_topiclabel.analysis.traits import CONTENT, PUNCTUATION
+from es_topiclabel.analysis.reports import is_report_by_rule
+from es_topiclabel.analysis.traits import CONTENT, FILLER, PUNCTUATION
 
 
 class Reading(NamedTuple):
@@ -21,6 +22,9 @@ class Reading(NamedTuple):
     words: tuple[str, ...]
     """The content words as written."""
     is_noun_phrase: bool
+    is_report: bool
+    """As `Phrases.is_report`, but without the help of context."""
+    is_filler: bool
 
 
 class Reader:
@@ -72,4 +76,8 @@ class Reader:
             if traits & CONTENT:
                 stems.append(stem)
                 words.append(word)
-        return Reading(tuple(terms), tuple(stems), tuple(words), noun_phrases.by_rule(word_traits))
+        is_filler = all(traits & FILLER for traits in word_traits if traits & CONTENT)
+        is_report = not is_filler and is_report_by_rule(tuple(word_traits))
+        return Reading(
+            tuple(terms), tuple(stems), tuple(words), noun_phrases.by_rule(word_traits), is_report, is_filler
+        )

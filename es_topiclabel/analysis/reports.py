@@ -1,5 +1,7 @@
 """Phrases that report, ask or deny. An occurrence of a phrase is given by its first and its last token."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
@@ -23,26 +25,37 @@ LONGEST_REPORT = 4
 
 
 def are_reports(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
-    """Which occurrences of two words and more are an outcome, a request or a denial."""
-    traits, after = tokens.traits, tokens.traits_after.take(lasts)
-    first, last, before_last = traits.take(starts), traits.take(lasts), traits.take(lasts - 1)
-    # A phrase of up to four words has no other inner words than its second and the one before its last.
-    second = traits.take(starts + 1)
-    inner = np.where(lasts - starts > 1, [second, before_last], CONTENT)
-    has_no_object = ~has_any(after, CONTENT | DETERMINER)
-
-    has_subject = has(first, NOMINAL) & has(before_last, CONTENT | NOUN) & has(second, CONTENT)
-    is_outcome = has_subject & has_any(last, PARTICIPLE | TROUBLE) & ~has(last, FILLER) & has_no_object
-
-    has_verb = has(first, CONTENT | BASE_VERB, without=FILLER) & ~has(first, NOMINAL, without=DEPENDENT)
-    ends_in_object = has(last, CONTENT | NOUN, without=FILLER) & has_any(inner, CONTENT | DETERMINER).all(axis=0)
-    is_request = has_verb & ends_in_object
-
-    is_negated = has(first | second | before_last, NEGATION) & has_any(inner, CONTENT | NEGATION).all(axis=0)
-    is_denial = is_negated & has(last, CONTENT) & has_no_object
-
-    is_report: Mask = (is_outcome | is_request | is_denial) & (lasts - starts < LONGEST_REPORT)
+    """Which occurrences of two words and more are reports. Each distinct sequence of traits is judged once."""
+    is_whole = ~has(tokens.traits_after, CONTENT | NOMINAL) & ~has(tokens.traits_after, DETERMINER)
+    first, last = tokens.traits.take(starts), tokens.traits.take(lasts)
+    inner = tokens.traits.take(starts + 1) | tokens.traits.take(lasts - 1)
+    has_cue = _may_be_verb(first) | has_any(last, PARTICIPLE | TROUBLE) | has(first | inner, NEGATION)
+    is_report: Mask = has_cue & is_whole.take(lasts) & (lasts - starts < LONGEST_REPORT)
+    is_report[is_report] = [
+        is_report_by_rule(tuple(tokens.traits[start : end + 1].tolist()))
+        for start, end in zip(starts[is_report].tolist(), lasts[is_report].tolist(), strict=True)
+    ]
     return is_report
+
+
+def _may_be_verb(traits: Ints) -> Mask:
+    return has(traits, BASE_VERB) & ~has(traits, NOMINAL, without=DEPENDENT)
+
+
+@lru_cache(maxsize=4096)
+def is_report_by_rule(traits: tuple[int, ...]) -> bool:
+    """Whether words with these traits are a denial, an outcome or a request."""
+    if not 2 <= len(traits) <= LONGEST_REPORT or not traits[-1] & CONTENT:
+        return False
+    first, *inner, last = traits
+    if any(word & NEGATION for word in traits):
+        return all(word & (CONTENT | NEGATION) for word in traits)
+    if last & FILLER:
+        return False
+    if last & (PARTICIPLE | TROUBLE) and all(word & CONTENT and word & NOMINAL for word in (first, *inner)):
+        return bool(traits[-2] & NOUN)
+    is_verb = first & BASE_VERB and (first & DEPENDENT or not first & NOMINAL or traits[1] & DETERMINER)
+    return bool(is_verb and not first & FILLER and last & NOUN) and all(word & (CONTENT | DETERMINER) for word in inner)
 
 
 def are_denied(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:

@@ -18,7 +18,8 @@ _RUNS = {
     "ko": f"(?<![a-zA-Z0-9])[a-zA-Z0-9]{{0,30}}[{HANGUL}][{HANGUL}a-zA-Z0-9 ]{{0,2000}}",
     "th": f"[{THAI}]{{1,2000}}",
 }
-_KOREAN_NOUN_TAGS = ("NNG", "NNP", "XPN", "SL", "SH", "SN")
+_KOREAN_NOUN_TAGS = ("NNG", "NNP", "XPN", "XSN", "SL", "SH", "SN")
+_KOREAN_GRAMMAR_SUFFIXES = ("들", "님", "적")
 
 
 def lacks_extra(language: str) -> bool:
@@ -92,10 +93,15 @@ def _korean() -> Segmenter:
     kiwi, lock = Kiwi(load_multi_dict=False, load_typo_dict=False), Lock()
 
     def segment(run: str) -> list[str]:
-        """Only the nouns. A particle, verb or ending parts two phrases, as a comma does."""
+        """Only the nouns, spaced as written. A particle, verb or ending parts two phrases, as a comma does."""
         with lock:
             morphemes = kiwi.tokenize(run)
-        return [morpheme.form if morpheme.tag in _KOREAN_NOUN_TAGS else "," for morpheme in morphemes]
+        pieces, end = [], 0
+        for morpheme in morphemes:
+            is_noun = morpheme.tag in _KOREAN_NOUN_TAGS and morpheme.form not in _KOREAN_GRAMMAR_SUFFIXES
+            pieces += [" " * (morpheme.start > end), morpheme.form if is_noun else " , "]
+            end = morpheme.start + morpheme.len
+        return "".join(pieces).split()
 
     return segment
 

@@ -58,6 +58,13 @@ class Tokens:
         np.copyto(after[:-1], self.traits[1:], where=self.segment[1:] == self.segment[:-1])
         return read_only(after)
 
+    @lazy
+    def is_marked(self) -> Mask:
+        """Whether a word's capital suggests a name: it opens no sentence, and is in no heading full of capitals."""
+        in_running_text = np.bincount(self.segment, has(self.traits, CONTENT, without=CAPITAL)) > 0
+        is_inner = has(self.traits, CAPITAL) & ~has(self.traits_before, PUNCTUATION)
+        return read_only(is_inner & in_running_text.take(self.segment))
+
     def around(self, places: Ints) -> tuple[Ints, Ints, Ints]:
         """The traits of some tokens, of the words before them, and of the words after them."""
         return self.traits.take(places), self.traits_before.take(places), self.traits_after.take(places)
@@ -75,6 +82,10 @@ class Tokens:
 class Vocabulary:
     words: tuple[str, ...]
     term_of_stem: Mapping[str, int]
+
+    @lazy
+    def stems(self) -> tuple[str, ...]:
+        return tuple(self.term_of_stem)
 
 
 def tokenise(

@@ -83,7 +83,9 @@ def lexicon(code: str) -> Lexicon:
 def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
     if lower in known.stop_words and word not in known.acronyms:
         traits = NOMINAL if known.connectors is None or lower in known.connectors else 0
-        return " " + lower, known.word_classes.apply(lower, traits | CAPITAL * word.istitle())
+        if word.istitle() and word != "I":
+            traits |= CAPITAL
+        return " " + lower, known.word_classes.apply(lower, traits)
     if not word.isalpha() and not any(map(str.isalpha, word)):
         if word[0].isdigit():
             return " " + lower, NUMBER | CLOSES | NOMINAL | NOUN

@@ -107,3 +107,19 @@ def test_noun_phrases_are_told_from_clauses(topics, spacy_pipelines, pipeline, l
 def test_a_pipeline_judges_the_default_labels(topics, spacy_pipelines):
     result = topics.cluster(about("solar panels", 10) + about("heat pump", 10), spacy_pipeline="en_core_web_sm")
     assert labels(result) == ["heat pump", "solar panels"]
+
+
+@pytest.mark.parametrize(("text", "language"), [("味道一般", "zh"), ("배송이 늦어요", "ko"), ("温泉に行きたい", "ja")])
+def test_a_short_text_is_known_by_its_script(topics, text, language):
+    assert topics.cluster([text]).language == language
+
+
+@pytest.mark.parametrize(
+    ("package", "text", "extra"), [("kiwipiepy", "배송이 늦어요", "ko"), ("pythainlp", "กาแฟร้อน", "th")]
+)
+def test_a_missing_extra_is_named(package, text, extra):
+    program = (
+        f"import sys; sys.modules[{package!r}] = None; import es_topiclabel;"
+        f"print(es_topiclabel.TopicLabeler().cluster([{text!a}]).warnings)"
+    )
+    assert f"install es-topiclabel[{extra}]" in subprocess.check_output([sys.executable, "-c", program], text=True)

@@ -175,3 +175,79 @@ def test_phrases_are_those_that_plain_counting_finds(documents):
 def test_an_empty_cell_is_no_text_and_no_group(topics, blank):
     assert phrases_of([blank, {"text": blank}, {"text": np.array(["kayak"])}]) == {"kayak": 1}
     assert topics.cluster([{"text": "kayak", "shelf": blank}], group_by="shelf").clusters == ()
+
+
+def marked(kind, texts, **options):
+    """The phrases of two copies of the texts for which a mask of `Phrases` holds."""
+    phrases = corpus_of(texts * 2, **options).phrases
+    return set(phrases.texts((getattr(phrases, kind) & (phrases.frequency > 0)).nonzero()[0]))
+
+
+@pytest.mark.parametrize(
+    ("text", "report"),
+    [
+        ("my card declined twice this morning", "card declined"),
+        ("how do I reset password", "reset password"),
+        ("reset my password", "reset my password"),
+        ("the mug is not dishwasher safe", "not dishwasher safe"),
+        ("app not working", "app not working"),
+        ("the editor crashes", "editor crashes"),
+    ],
+)
+def test_what_people_report_or_ask_is_a_report(text, report):
+    assert report in marked("is_report", [text])
+
+
+@pytest.mark.parametrize("text", ["the prime minister", "the company announced", "the bank raised the rate"])
+def test_other_phrases_are_no_report(text):
+    assert marked("is_report", [text]) == set()
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "noun_phrases"),
+    [
+        ("en", "environmental, interactive, explain, plum", {"plum"}),
+        ("en", "I want to book a flight", {"flight"}),
+        ("en", "caching works in Hibernate", {"works", "Hibernate"}),
+        ("de", "aus rechtlichen Gründen", set()),
+        ("tr", "yazılım satışı", {"yazılım", "yazılım satışı"}),
+        ("zh", "酒店，不错，买", {"酒店"}),
+        ("fr", "il a été arrêté contre le mur", {"mur"}),
+    ],
+)
+def test_adjectives_verbs_and_dependent_forms_are_no_names(language, text, noun_phrases):
+    assert {
+        phrase for phrase in marked("is_noun_phrase", [text], language=language) if "caching" not in phrase
+    } == noun_phrases
+
+
+def test_days_and_opinions_are_filler():
+    assert marked("is_filler", ["Tuesday, October, said, awful, kayak"]) == {"Tuesday", "October", "said", "awful"}
+
+
+def test_a_group_that_denies_a_phrase_is_not_named_by_it():
+    corpus = corpus_of(
+        [f"{thing} is {verdict} dishwasher safe" for verdict in ("not", "very") for thing in ("mug", "lid")]
+    )
+    phrases = corpus.phrases
+    phrase = next(at for at in (phrases.length == 2).nonzero()[0] if phrases.text(at) == "dishwasher safe")
+    denying = np.flatnonzero(["not" in text for text in corpus.texts])
+    assert phrases.text(phrase, denying) == "not dishwasher safe"
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "lingo", "stc", "kmeans"])
+def test_ignored_values_shape_no_group_and_are_no_label(topics, algorithm):
+    brands = ["Nord-Volt", "Amp & Co"]
+    documents = [
+        {"text": f"{brands[at % 2].upper()} {text}", "brand": brands[at % 2] if at < 2 else None}
+        for at, text in enumerate(three_topics())
+    ]
+    result = topics.cluster(documents, fields=["text"], ignore_values_of=["brand"], algorithm=algorithm)
+    without_brands = topics.cluster(three_topics(), algorithm=algorithm)
+    assert by_label(result) == by_label(without_brands)
+    assert not corpus_of(documents, fields=["text"], ignore_values_of=["brand"]).allows("nord volt chargers")
+
+
+def test_a_long_chain_of_synonym_lines_is_one_term():
+    synonyms = [f"w{number}, w{number + 1}" for number in range(9_999)]
+    assert phrases_of(["w0", "w0", "w9999"], synonyms=synonyms) == {"w0": 3}
