@@ -60,4 +60,4 @@ def _publisher(tokens: Tokens, is_boilerplate: Mask) -> Mask:
     is_name: Mask = tokens.term == cited.argmax()
     in_frames = cited.max() + np.count_nonzero(is_name & is_boilerplate)
     is_source = cited.max() >= FEWEST_CARRIERS and in_frames >= SOURCE_SHARE * np.count_nonzero(is_name)
-    return is_name & is_source
+    return is_name if is_source else np.zeros_like(is_name)

@@ -25,7 +25,9 @@ _FOREIGN_WORDS = frozenset(
     um uma un una und une untuk ve voor von yang zu
     """.split()  # noqa: SIM905
 )
-_SHARED_WORDS = frozenset("a also am an as call do for had has her i in is me no of on per so to via was we".split())  # noqa: SIM905
+_SHARED_WORDS = frozenset(
+    "a also am an as call do for had has her i in is me no of on per so to via was we".split()  # noqa: SIM905
+)
 """English stop words that are common words of other languages too."""
 
 

@@ -43,7 +43,7 @@ class Segments:
 
     def are_boilerplate(self) -> Mask:
         passages = numbered(self._fingerprints >> 24)
-        is_repeated = self._recur(passages) & ~(self._opens_field & self._ends_field)
+        is_repeated: Mask = self._recur(passages) & ~(self._opens_field & self._ends_field)
         if not is_repeated.any():
             return is_repeated
         segments = self._tokens.segment
@@ -57,7 +57,7 @@ class Segments:
         suspects = is_repeated & ~is_message & (self._confinement(is_repeated) >= needed)
 
         # Two headings make a form. What follows a title's dash is the site's name, even if it writes about one thing.
-        found = is_heading & ~is_message & (np.bincount(self._rows, is_heading) > 1).take(self._rows)
+        found: Mask = is_heading & ~is_message & (np.bincount(self._rows, is_heading) > 1).take(self._rows)
         is_last = self._ends_field | _next(suspects & self._ends_field, False)
         found |= suspects & is_last & _previous(has(marks, DASH), False) & ~self._opens_field
         if (suspects & ~found).any():
@@ -93,7 +93,8 @@ class Segments:
         if may_pair.any():
             opens_pair = may_pair & self._recur(numbered((self._fingerprints + _next(self._fingerprints, 0)) >> 24))
             is_item &= ~opens_pair & ~_previous(opens_pair, False)
-        return is_tag | is_item
+        are_items: Mask = is_tag | is_item
+        return are_items
 
     def _confinement(self, marked: Mask) -> Floats:
         """The share of a word's occurrences that lie in marked segments, averaged over each segment's words."""
@@ -133,20 +134,20 @@ class Segments:
         sizes = np.diff(bounds).take(carriers)
         entries = ranges(bounds.take(carriers), sizes)
         owners, _, sums = count_pairs(passages.repeat(sizes), terms.take(entries), weights.take(entries))
-        counts = np.bincount(passages, sizes > 0)
-        among_carriers = mean_similarity(np.bincount(owners, sums * sums, len(counts)), counts)
+        counts = np.bincount(passages, sizes > 0).astype(float)
+        among_carriers = mean_similarity(np.bincount(owners, sums * sums, len(counts)).astype(float), counts)
         among_all = mean_similarity(np.square(np.bincount(terms, weights)).sum(), np.diff(bounds).astype(bool).sum())
         return among_carriers >= np.maximum(ALIKE, ALIKE_LIFT * among_all)
 
 
 def _next(values: Array, last: int) -> Array:
-    shifted = np.empty_like(values)
+    shifted: Array = np.empty_like(values)
     shifted[:-1], shifted[-1] = values[1:], last
     return shifted
 
 
 def _previous(values: Array, first: int) -> Array:
-    shifted = np.empty_like(values)
+    shifted: Array = np.empty_like(values)
     shifted[0], shifted[1:] = first, values[:-1]
     return shifted
 

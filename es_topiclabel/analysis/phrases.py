@@ -8,7 +8,7 @@ from es_topiclabel.analysis.ngrams import LONGEST_RUN, repeated_runs
 from es_topiclabel.analysis.reports import are_denied, are_reports
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
-from es_topiclabel.analysis.traits import CLOSES, CONTENT, DEPENDENT, FILLER, NEGATION, NOMINAL, NOUN, OPENS
+from es_topiclabel.analysis.traits import CLOSES, CONTENT, DEPENDENT, FILLER, NEGATION, NOMINAL, NOUN, OPENS, has
 from es_topiclabel.arrays import (
     Floats,
     Ints,
@@ -222,7 +222,7 @@ class Phrases:
 
     @lazy
     def _is_independent(self) -> Mask:
-        return self._tokens.traits.take(self._starts) & DEPENDENT == 0
+        return ~has(self._tokens.traits.take(self._starts), DEPENDENT)
 
     def _spans(self, marked: Mask) -> Mask:
         """Whether each occurrence has a marked token."""
