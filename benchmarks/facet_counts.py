@@ -21,8 +21,8 @@ from es_topiclabel import TopicLabeler
 from es_topiclabel.search.connection import Connection
 from tests.support.engine import OpenSearch
 
-SEARCHES = ["jazz", "software", "information", ""]
-WARM_UPS, RUNS = 3, 5
+SEARCHES = ["hospital", "software", "information", ""]
+WARM_UPS, RUNS = 1, 3
 
 
 def row(client: Connection, index: str, words: str) -> list[object]:
@@ -51,7 +51,7 @@ def row(client: Connection, index: str, words: str) -> list[object]:
         f"{len(json.dumps(result['topic_set'], separators=(',', ':'))) / 1000:.0f}",
         milliseconds(),
         milliseconds(count_all=True),
-        milliseconds(topics=result["topic_set"], selected=[result["clusters"][0]["key"]]),
+        milliseconds(topics=result["topic_set"], selected=[[*result["clusters"], result["other"]][0]["key"]]),
     ]
 
 

@@ -104,7 +104,7 @@ PHRASE_MEASURES = ("comprehensibility", "coverage", "discrimination", "minimal_o
 class Options(Model):
     """What to cluster, how, and into what shape."""
 
-    fields: Names = Field((), max_length=100)
+    fields: Names = Field((), max_length=limits.MAX_FIELDS)
     """Paths to cluster on, with boosts (`title^2`). Default: the prose fields found."""
     query: str | None = Field(None, max_length=10_000)
     """Words that must not be a label alone. Default: read from the search request."""

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import compress, islice
+from operator import not_
 
 from es_topiclabel.errors import EngineError
 from es_topiclabel.json_types import Json, JsonView
@@ -16,7 +19,8 @@ from es_topiclabel.topic_set import TopicSet
 
 SAMPLES = "_samples"
 """A key of the result on its way from clustering to counting: some words of the window's hits, by field."""
-MOST_PROBES = 8
+MOST_NESTED = 4
+"""Of fields, and of paths for each: every try is a search."""
 _WORD = re.compile(r"[^\W\d_]{2,30}")
 
 
@@ -31,79 +35,85 @@ def sample_words(hits: Sequence[Record], paths: Sequence[str]) -> dict[str, str]
 
 
 @dataclass
-class Counter:
+class Counting:
+    """The counts of one request."""
+
     plan: SearchPlan
     ask: Callable[[Search], Awaitable[JsonView]]
-    probes_left: int = MOST_PROBES
+    _warnings: dict[str, str] = field(default_factory=dict)
 
-    async def counted(self, result: JsonView, samples: JsonView) -> Json:
-        """The result with its counts."""
-        options = self.plan.options
-        facet = self.plan.given_facet or Facet(TopicSet.from_dict(result["topic_set"]), options)
-        answer, notes = await self._count(facet)
-        # A set that the caller holds can be mended only if they take it back, and has not yet filtered the page.
-        may_mend = not options.topic_set or (options.keep_topics and not options.selected)
-        mended = facet.topic_set
-        for path in facet.silent_fields(answer):
-            if path in samples and not await self._finds(facet.topic_set, path, samples[path]):
-                if may_mend and (nested := await self._as_nested(mended, path, samples[path])):
-                    mended = nested
-                else:
-                    notes.append((_unsearchable(path), "uncountable_field"))
+    async def added_to(self, result: JsonView, samples: JsonView) -> Json:
+        facet = self.plan.given_facet or Facet(TopicSet.from_dict(result["topic_set"]), self.plan.options)
+        answer = await self._count(facet)
+        mended = await self._with_nested_paths(facet, answer, samples)
         if facet.misses_categories(answer):
-            if may_mend:
-                mended = mended.annotated({topic.key: {"category": None} for topic in mended.entries})
-            elif await self._has_categories(facet.topic_set):
-                notes.append(("No match has a topic's category, so the counts may be too low.", "uncountable_field"))
+            mended = await self._without_categories(mended)
         if mended is not facet.topic_set:
             facet = replace(facet, topic_set=mended)
-            answer, more = await self._count(facet)
-            result, notes = {**result, "topic_set": mended.to_dict()}, notes + more
+            answer, result = await self._count(facet), {**result, "topic_set": mended.to_dict()}
         counted = facet.counted(result, answer)
-        for warning, code in dict(notes).items():
+        for warning, code in self._warnings.items():
             mark_partial(counted, [warning], code)
         return counted
 
-    async def _count(self, facet: Facet) -> tuple[JsonView, list[tuple[str, str]]]:
-        """Our aggregation's answer, and warnings with their codes."""
-        search = (facet is self.plan.given_facet and self.plan.early_count) or self.plan.all_matches(
-            facet.aggregations()
-        )
-        notes = []
+    @property
+    def _may_mend(self) -> bool:
+        """A set that the caller holds can change only if they take it back, and it has not yet filtered the page."""
+        options = self.plan.options
+        return not options.topic_set or (options.keep_topics and not options.selected)
+
+    async def _count(self, facet: Facet) -> JsonView:
+        early = self.plan.early_count if facet is self.plan.given_facet else None
         try:
-            reply = await self.ask(search)
+            reply = await self.ask(early or self.plan.all_matches(facet.aggregations()))
         except EngineError as error:
             if not facet.options.topic_aggs:
                 raise
             reply = await self.ask(self.plan.all_matches(facet.aggregations(with_topic_aggs=False)))
-            notes.append((f"The engine refused 'topic_aggs': {str(error).rstrip('.')}.", "topic_aggs_failed"))
-        return _answer_in(reply), notes + [(gap, "incomplete_counts") for gap in gaps(reply, "counts")]
+            self._warnings[f"The engine refused 'topic_aggs': {str(error).rstrip('.')}."] = "topic_aggs_failed"
+        self._warnings |= dict.fromkeys(gaps(reply, "counts"), "incomplete_counts")
+        return _answer_in(reply)
+
+    async def _with_nested_paths(self, facet: Facet, answer: JsonView, samples: JsonView) -> TopicSet:
+        """A field may be silent for having other words. If its own are not found either, it may be nested."""
+        topic_set = facet.topic_set
+        silent = [path for path in facet.silent_fields(answer) if path in samples]
+        found = await self._found([facet.queries.having(samples[path], path) for path in silent]) if silent else []
+        for at, path in enumerate(compress(silent, map(not_, found))):
+            if (
+                self._may_mend
+                and at < MOST_NESTED
+                and (nested := await self._as_nested(topic_set, path, samples[path]))
+            ):
+                topic_set = nested
+            else:
+                self._warnings[_unsearchable(path)] = "uncountable_field"
+        return topic_set
 
     async def _as_nested(self, topic_set: TopicSet, path: str, words: str) -> TopicSet | None:
         """The set with this field's nested path. It is found by trying, as a searcher may not read the mapping."""
         name = indexed_name(path)
-        for outer in _outer_paths(name):
+        for outer in islice(_outer_paths(name), MOST_NESTED):
             guess = topic_set.model_copy(update={"nested": {**topic_set.nested, name: outer}})
-            if self.probes_left > 0 and await self._finds(guess, path, words):
-                return guess
+            # OpenSearch refuses the path of a plain object.
+            with suppress(EngineError):
+                if all(await self._found([TopicQueries(guess).having(words, path)])):
+                    return guess
         return None
 
-    async def _finds(self, topic_set: TopicSet, path: str, words: str) -> bool:
-        return await self._any_match(TopicQueries(topic_set).having(words, path))
+    async def _without_categories(self, topic_set: TopicSet) -> TopicSet:
+        """The words stand in where the index has other categories, or cannot filter on them."""
+        if self._may_mend:
+            return topic_set.annotated({topic.key: {"category": None} for topic in topic_set.entries})
+        name = next(indexed_name(topic.category.field) for topic in topic_set.entries if topic.category)
+        if all(await self._found([{"exists": {"field": name}}])):
+            self._warnings["No match has a topic's category, so the counts may be too low."] = "uncountable_field"
+        return topic_set
 
-    async def _has_categories(self, topic_set: TopicSet) -> bool:
-        field = next(topic.category.field for topic in topic_set.entries if topic.category)
-        return await self._any_match({"exists": {"field": indexed_name(field)}})
-
-    async def _any_match(self, query: Json) -> bool:
-        self.probes_left -= 1
-        try:
-            reply = (
-                await self.ask(self.plan.all_matches({"probe": {"filter": query}})) if self.probes_left >= 0 else None
-            )
-        except EngineError:
-            return False
-        return reply is not None and bool(_answer_in(reply)["probe"]["doc_count"])
+    async def _found(self, queries: list[Json]) -> list[bool]:
+        """For each query, whether it selects any match."""
+        answer = _answer_in(await self.ask(self.plan.all_matches({"found": {"filters": {"filters": queries}}})))
+        return [bucket["doc_count"] > 0 for bucket in answer["found"]["buckets"]]
 
 
 def _answer_in(reply: JsonView) -> JsonView:

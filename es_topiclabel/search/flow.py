@@ -9,7 +9,7 @@ from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.run import cluster_or_warn
 from es_topiclabel.result import Result
-from es_topiclabel.search.counting import SAMPLES, Counter, sample_words
+from es_topiclabel.search.counting import SAMPLES, Counting, sample_words
 from es_topiclabel.search.kinds import Search
 from es_topiclabel.search.notes import gaps, mark_partial
 from es_topiclabel.search.plan import SearchPlan
@@ -50,7 +50,7 @@ async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
     samples = result.pop(SAMPLES, {})
     if plan.options.is_facet and (plan.given_facet or "topic_set" in result):
         try:
-            result = await Counter(plan, ask).counted(result, samples)
+            result = await Counting(plan, ask).added_to(result, samples)
         except Exception as error:
             mark_partial(result, [f"The topics could not be counted: {_cause(error)}."], "counting_failed")
     if not plan.options.keep_topics:
@@ -78,6 +78,7 @@ def top_hits(reply: JsonView, window: int) -> list[Any]:
 
 async def _cluster_window(plan: SearchPlan, backend: Backend[Reply]) -> Json:
     window, warnings = plan.first_window, [*plan.cuts]
+    is_last_resort = False
     while True:
         try:
             result = await backend.cluster(await backend.fetch(window))
@@ -87,8 +88,9 @@ async def _cluster_window(plan: SearchPlan, backend: Backend[Reply]) -> Json:
             fallback = f"Only the page's own hits were clustered, as the window failed: {_cause(error)}."
             window, more = plan.after_refusal(window, str(error)) or (plan.page, [fallback])
             warnings += more
+            is_last_resort = window is plan.page
         else:
-            if not (wider := plan.after_poor_result(window, result)):
+            if is_last_resort or not (wider := plan.after_poor_result(window, result)):
                 mark_partial(result, warnings, "window_cut")
                 return result
             window = wider

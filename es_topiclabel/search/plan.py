@@ -37,9 +37,7 @@ _SIZE_LIMITS = {
     "the rescorer's window_size": re.compile(r"\[window_size\] is too small.*?but was \[(\d{1,9})\]"),
 }
 # A search pipeline's processors refuse hits that lack their field.
-_LACKS_SOURCE = re.compile(
-    r"_source is disabled|missing field|field \[.*\] (is missing|is null)|not found in the source", re.I
-)
+_LACKS_FIELD = re.compile(r"missing field|field \[.*\] is (missing|null)|not found in the source")
 
 
 def take_options(body: JsonView) -> tuple[Json, Any]:
@@ -92,13 +90,11 @@ class SearchPlan:
         starts_at_top = str(given.get("from", 0)) == "0" and not unlike_window & {*given, *retriever}
         if starts_at_top and self.page.size >= self._size and not (self.given_facet or self._fields.are_special):
             return self.page
+        if not self.options.fields:
+            return self._fields.shown(self._top_hits)
         # A pipeline's processors may read any field.
         wants_all = self.whole_hits or "search_pipeline" in given or "ext" in self._top_hits.body
-        return (
-            self._fields.named(self._top_hits, whole=wants_all)
-            if self.options.fields
-            else self._fields.shown(self._top_hits)
-        )
+        return self._fields.named(self._top_hits, whole=wants_all)
 
     @property
     def cuts(self) -> list[str]:
@@ -110,25 +106,23 @@ class SearchPlan:
         for setting, pattern in _SIZE_LIMITS.items():
             if 0 < (limit := min(map(int, pattern.findall(reason)), default=0)) < refused.size:
                 return Search(refused.params, {**refused.body, "size": limit}), [_cut(limit, setting)]
-        wider = _LACKS_SOURCE.search(reason) and self._whole_window(refused)
+        if "_source is disabled" in reason:
+            wider = self._all_that_is_stored(refused)
+        else:
+            wider = self._with_whole_source(refused) if _LACKS_FIELD.search(reason) else None
         return (wider, []) if wider else None
 
     def after_poor_result(self, window: Search, result: JsonView) -> Search | None:
-        """Another try at a window that may have suffered from its narrow `_source`.
-
-        Without text, the fields may be stored apart from the source, or be misspelt: then the others' names make the
-        warning. A single hit is what an index's default pipeline leaves if it collapses on a field that it lacks.
-        """
-        if not self.options.fields or result["partial"] or window is self.page:
+        """Another try at a window that may have suffered from its narrow `_source`."""
+        if not self.options.fields or result["partial"]:
             return None
-        clusters, unassigned = result["clusters"], result["unassigned"]
-        positions = {
-            one["position"] for members in (unassigned, *(one["documents"] for one in clusters)) for one in members
-        }
-        is_poor = (len(positions) == 1 < window.size and window.body.get("_source") is not True) or (
-            unassigned and not result["fields"]
-        )
-        return self._whole_window(window) if is_poor else None
+        if result["unassigned"] and not result["fields"]:
+            # The fields may be stored apart from the source, or be misspelt: then the others' names make the warning.
+            return self._all_that_is_stored(window)
+        lists = [result["unassigned"], *(cluster["documents"] for cluster in result["clusters"])]
+        # An index's default pipeline leaves one hit if it collapses on a field that the hits lack.
+        is_single = {member["position"] for members in lists for member in members} == {0}
+        return self._with_whole_source(window) if is_single and window.size > 1 else None
 
     def all_matches(self, aggregations: JsonView) -> Search:
         """A search for these aggregations alone, over the matches that the page can show."""
@@ -140,7 +134,14 @@ class SearchPlan:
         size = int("rank" in body or "retriever" in body)
         return Search(params, {**body, "size": size, "aggs": {EXTENSION: {"filter": scope, "aggs": aggregations}}})
 
-    def _whole_window(self, tried: Search) -> Search | None:
+    def _with_whole_source(self, tried: Search) -> Search | None:
+        source = kinds.as_list(tried.body.get("_source"))
+        if tried is self.page or not self.options.fields or "*" in source or True in source:
+            return None
+        params, body = self._fields.named(self._top_hits, whole=True)
+        return Search(params, {**body, "size": tried.size})
+
+    def _all_that_is_stored(self, tried: Search) -> Search | None:
         if tried.body.get("stored_fields") == ["*"]:
             return None
         params, body = self._fields.everything(self._top_hits)

@@ -23,13 +23,13 @@ class TopicSet(Part):
     """Kept topics, for the option `topics`. A set never changes: each edit returns a new one."""
 
     language: Name = "en"
-    fields: tuple[Name, ...] = Field((), max_length=100)
+    fields: tuple[Name, ...] = Field((), max_length=limits.MAX_FIELDS)
     """The fields that held the text."""
     unassigned_share: Share = 0
     """Of the documents that the topics were found in. A much larger share of new ones shows a stale set."""
     entries: tuple[Topic, ...] = Field(alias="topics", max_length=limits.MAX_TOPICS)
     """All stored topics, with those that were merged into others."""
-    nested: dict[Name, Name] = Field(default_factory=dict, max_length=100)
+    nested: dict[Name, Name] = Field(default_factory=dict, max_length=limits.MAX_FIELDS)
     """The fields that the engine keeps in nested documents, each with its path."""
     vectors: Vectors | None = None
 

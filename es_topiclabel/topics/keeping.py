@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from pydantic import ValidationError
 
 from es_topiclabel import limits
 from es_topiclabel.analysis.corpus import Corpus
@@ -15,7 +16,7 @@ from es_topiclabel.json_types import Json
 from es_topiclabel.result import Cluster
 from es_topiclabel.sources.filters import ids_by_place
 from es_topiclabel.sources.records import Record
-from es_topiclabel.topic_set import Topic, TopicSet, Vectors
+from es_topiclabel.topic_set import Category, Topic, TopicSet, Vectors
 from es_topiclabel.topic_set.parts import LONGEST_ORIGIN, packed, unpacked
 from es_topiclabel.topic_set.whole import FORMAT, VERSION
 from es_topiclabel.topics.similarity import ORIGIN_SHARE, PROBE, own_vectors, seen_from, similarity
@@ -36,7 +37,12 @@ def keep_topics(
 ) -> TopicSet:
     """`clusters` report `groups`. With `hits`, one for each row, each topic remembers which of them are its own."""
     found = list(_walk(groups, clusters, None))
-    stored: Json = {"format": FORMAT, "version": VERSION, "language": corpus.language, "fields": corpus.fields}
+    stored: Json = {
+        "format": FORMAT,
+        "version": VERSION,
+        "language": corpus.language,
+        "fields": corpus.fields[: limits.MAX_FIELDS],
+    }
     if not found:
         return TopicSet.from_dict(stored | {"topics": []})
     all_groups = [group for group, _, _ in found]
@@ -93,9 +99,10 @@ def _walk(
 
 def _described(cluster: Cluster, request: Request) -> Json:
     origin = dict(cluster.labels[0].origin or {})
-    category = origin.pop("category") if isinstance(origin.get("category"), dict) else None
-    if cluster.group is not None and len(cluster.group) <= 1_000:
-        category = {"field": request.options.group_by, "any": [cluster.group]}
+    if cluster.group is not None:
+        category = _category({"field": request.options.group_by, "any": [cluster.group]})
+    elif category := _category(origin.get("category")):
+        del origin["category"]
     return {
         "key": cluster.key,
         "label": cluster.label[:1_000],
@@ -106,6 +113,14 @@ def _described(cluster: Cluster, request: Request) -> Json:
         "count": cluster.size,
         "category": category,
     }
+
+
+def _category(given: object) -> Category | None:
+    """A labeler may mean something else by this key of its origin."""
+    try:
+        return Category.model_validate(given)
+    except ValidationError:
+        return None
 
 
 def _space(corpus: Corpus, request: Request) -> tuple[Vectors | None, Floats | None]:

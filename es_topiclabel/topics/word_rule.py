@@ -7,7 +7,7 @@ import numpy as np
 from es_topiclabel.arrays import Floats, Mask
 from es_topiclabel.topic_set import Topic
 
-ENOUGH = 0.38
+ENOUGH = 0.33
 """For a topic without a `min_weight` of its own."""
 RIVAL_LEVELS, RIVAL_PENALTY = (0.25, 0.5), 0.3
 """Such a topic needs this much more, for each of these weights that a word of another topic reaches in the document."""

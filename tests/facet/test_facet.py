@@ -8,6 +8,7 @@ import pytest
 from es_topiclabel import OptionError, Result, TopicSet
 from es_topiclabel.search.connection import Connection
 from es_topiclabel.sources import sample
+from es_topiclabel_external import build_taxonomy
 from tests.support import shop
 from tests.support.engine import call, temporary_index
 from tests.support.shop import QUERY
@@ -220,3 +221,18 @@ def test_topics_of_a_category_filter_on_its_field(found, client, mapping):
         result = found(name, fields=["body"], group_by="shelf", window=30)
     # An analysed field has no exact values, so the words stand in.
     assert counts(result) == ([20, 21, 20, 1] if mapping == {"type": "text"} else [20, 22, 20, 0])
+
+
+def test_a_taxonomy_of_categories_filters_on_their_field(found, client, tmp_path):
+    documents = [one | {"shelf": f"Shop/{one['topic'].title()} corner"} for one in shop.products(90)]
+    documents += [{"body": "Gift card", "shelf": "Shop/Kayak corner"}]
+    build_taxonomy(documents[:90], category_field="shelf", text_fields=["body"]).save(
+        path := tmp_path / "shop.taxonomy"
+    )
+    with temporary_index(client.url, documents) as name:
+        result = found(name, fields=["body"], taxonomy=path, window=30)
+    assert {one["label"]: one["count"] for one in result["clusters"]} == {
+        "Espresso corner": 30,
+        "Kayak corner": 31,
+        "Violin corner": 30,
+    }

@@ -85,3 +85,8 @@ def test_a_search_that_hangs_is_given_up(topics, replies, answered, code):
         assert reply["hits"] == replies[0]["hits"]
         result = reply["ext"]["topiclabel"]
         assert "within timeout_ms" in result["warnings"][result["warning_codes"].index(code)]
+
+
+def test_a_page_that_stands_in_for_a_failed_window_is_the_last_try(topics, replies):
+    result = topics.search(Replay(replies[:1]), fields="bdy", window=10)["ext"]["topiclabel"]
+    assert result["warning_codes"] == ["unknown_field", "window_cut"]
