@@ -1,6 +1,6 @@
 """Time and memory of `discover`, assignment and `tag` on an index of a million short documents.
 
-python -m benchmarks.collection_scale CORPUS.jsonl [--url URL] [--index million] [--documents 1000000] [--write]
+python -m benchmarks.collection_scale CORPUS.jsonl [--url URL] [--index million] [--documents N] [--whole] [--write]
 
 The index is made from the `text` of any JSON Lines file, unless it exists. Without --url, OpenSearch is started.
 """
@@ -80,15 +80,16 @@ def assignment_rate(corpus: Path, topic_set: TopicSet) -> float:
     return BATCHES * BATCH_SIZE / sum(seconds[1:])
 
 
-def measure(url: str, index: str, corpus: Path, saved: Path) -> dict[str, str]:
+def measure(url: str, index: str, corpus: Path, saved: Path, whole: bool) -> dict[str, str]:
     result, figures = command("discover", url, "--index", index, "--fields", "text", "--out", saved)
     if result["partial"]:
         raise SystemExit(" ".join(result["warnings"]))
     rows = [["`discover`", f"{call('GET', f'{url}/{index}/_count')['count']:,}", *figures]]
     # A new field for each run, since tagged documents are skipped.
     tag = ["tag", url, "--index", index, "--topics", saved, "--field", f"topic_{int(time.time())}"]
-    for name, flags in {"`tag --slice 1/10`": ["--slice", "1/10"], "`tag`, the rest": []}.items():
-        report, figures = command(*tag, *flags)
+    last, parts = ("`tag`, the rest", 1) if whole else ("`tag`, a tenth", 10)
+    for name, share in {"`tag`, a hundredth": "1/100", last: f"{parts}/{parts}"}.items():
+        report, figures = command(*tag, "--slice", share)
         call("POST", f"{url}/{index}/_refresh")
         rows.append([name, f"{report['tagged']:,}", *figures])
     topic_set = TopicSet.load(saved)
@@ -105,6 +106,7 @@ def main() -> None:
     parser.add_argument("--url")
     parser.add_argument("--index", default="million")
     parser.add_argument("--documents", type=int, default=1_000_000)
+    parser.add_argument("--whole", action="store_true", help="tag every document, and not only a tenth")
     parser.add_argument("--write", action="store_true", help="put the tables into docs/discover.md")
     args = parser.parse_args()
     with ExitStack() as stack:
@@ -112,7 +114,7 @@ def main() -> None:
         if urllib3.request("HEAD", f"{url}/{args.index}").status == 404:
             fill(url, args.index, args.corpus, args.documents)
         saved = Path(stack.enter_context(tempfile.TemporaryDirectory()), "found.topics")
-        publish(measure(url, args.index, args.corpus, saved), "discover.md", args.write)
+        publish(measure(url, args.index, args.corpus, saved, args.whole), "discover.md", args.write)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,9 @@ def _build_app(topics: TopicLabeler) -> typer.Typer:
     )
     app.callback()(_root)
     for command in (demo, cluster, search, discover, tag, serve, evaluate, plugins):
-        app.command()(command)
+        # The engine may take minutes to count hundreds of topics over a whole index.
+        defaults = {"request_timeout": 900} if command in (discover, tag) else {}
+        app.command(context_settings={"default_map": defaults})(command)
     topics.planner.registry.register_commands(app)
     return app
 

@@ -24,14 +24,13 @@ class Discovery:
 
 
 def described(topic_set: TopicSet, result: Result, sample: Sample, counts: Mapping[str, int]) -> Discovery:
-    """`counts` is empty if the counting failed."""
-    records, absent = as_records(sample.documents), 0 if counts else None
-    changes: dict[str, Json] = {topic.key: {"count": counts.get(topic.key, absent)} for topic in topic_set.topics}
+    records = as_records(sample.documents)
+    changes: dict[str, Json] = {topic.key: {"count": counts.get(topic.key, 0)} for topic in topic_set.topics}
     for cluster in all_of(result.clusters):
         changes[str(cluster.key)]["examples"] = _typical(cluster, records, result.fields)
     unassigned_share = round(len(result.unassigned) / len(records), 2)
     topic_set = topic_set.annotated(changes).model_copy(update={"unassigned_share": unassigned_share})
-    other = {"key": OTHER_KEY, "count": counts[OTHER_KEY]} if counts else None
+    other = {"key": OTHER_KEY, "count": counts[OTHER_KEY]}
     result = replace(result, clusters=_with_counts(result.clusters, changes), other=other, topic_set=topic_set)
     return Discovery(topic_set, result, sample.documents, sample.total)
 

@@ -1,6 +1,5 @@
 """Finds the topics of a sample, and counts them over the whole collection."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -10,13 +9,10 @@ from es_topiclabel import limits
 from es_topiclabel.collection.assigning import count_documents
 from es_topiclabel.collection.describing import Discovery, all_of, described
 from es_topiclabel.collection.engine import Engine
-from es_topiclabel.collection.reach import with_fitted_reach
+from es_topiclabel.collection.finding import sample_topics, without_comparison
 from es_topiclabel.collection.sampling import Sample, file_records, sample_documents, sample_index
-from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.errors import OptionError
 from es_topiclabel.json_types import JsonView
-from es_topiclabel.pipeline import run
-from es_topiclabel.pipeline.analysing import analyse_records
-from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.plan import Plan, Planner
 from es_topiclabel.result import Result
 from es_topiclabel.search.connection import Index
@@ -24,7 +20,7 @@ from es_topiclabel.search.library import ClientSearch, finish, in_place, is_asyn
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.search.query_words import query_words
 from es_topiclabel.sources.files import Layout
-from es_topiclabel.sources.records import as_documents, as_records
+from es_topiclabel.sources.records import as_documents
 from es_topiclabel.tables import lineages
 from es_topiclabel.topic_set import OTHER_KEY, TopicSet
 
@@ -55,15 +51,13 @@ class Discoverer:
     def in_documents(self, documents: Iterable[Any], advance: Callable[[int], None] = lambda count: None) -> Discovery:
         """Documents beyond the sample are read twice. An iterator cannot be, so its counts are estimates."""
         sample = sample_documents(documents, self.sample_size, self._plan())
-        topic_set, result = self._find(sample)
-        counts = _sizes(result)
-        if sample.is_partial and isinstance(documents, Iterator):
-            counts = {key: round(count * sample.total / len(sample.documents)) for key, count in counts.items()}
-            warning = "The documents could be read only once, so the counts are estimated from the sample."
-            result = _warned(result, [warning], ["estimated_counts"])
-        elif sample.is_partial:
-            counts = count_documents(documents, self._plan(topics=topic_set, measures=False), advance)
-        return described(topic_set, result, sample, counts)
+        topic_set, result = sample_topics(sample, self._plan())
+        if not sample.is_partial:
+            return described(topic_set, result, sample, _sizes(result))
+        if isinstance(documents, Iterator):
+            return _estimated(topic_set, result, sample, "The documents could be read only once")
+        plan = without_comparison(self._plan(topics=topic_set, measures=False))
+        return described(topic_set, result, sample, count_documents(documents, plan, advance))
 
     def in_index(self, client: Any, index: Index, body: JsonView | None) -> Discovery:
         if is_async(client):
@@ -71,7 +65,7 @@ class Discoverer:
         if not isinstance(body := body or {}, Mapping):
             raise OptionError(f"'body' must be a dict, not {type(body).__name__}.")
         sample = sample_index(Engine(client), index, body, self.sample_size, self._plan())
-        topic_set, result = self._find(sample, query=self.options.get("query") or query_words(body, {}))
+        topic_set, result = sample_topics(sample, self._plan(query=self.options.get("query") or query_words(body, {})))
         if not sample.is_partial:
             return described(topic_set, result, sample, _sizes(result))
         plan = self._plan(
@@ -79,44 +73,29 @@ class Discoverer:
         )
         reply = finish(ClientSearch(client, index, in_place).run({**body, "size": 0}, {}, lambda _: plan))
         counted = reply["ext"][EXTENSION]
-        entries = [*(lineage[-1] for lineage in lineages(counted["clusters"])), counted.get("other", {})]
         if counted["partial"]:
             result = _warned(replace(result, partial=True), counted["warnings"], counted["warning_codes"])
+        if "other" not in counted:
+            return _estimated(topic_set, result, sample, "The engine gave no counts")
         # The search has learnt which fields are nested.
-        topic_set = TopicSet.from_dict(counted["topic_set"]) if "topic_set" in counted else topic_set
-        return described(topic_set, result, sample, {one["key"]: one["count"] for one in entries if "count" in one})
-
-    def _find(self, sample: Sample, **changes: Any) -> tuple[TopicSet, Result]:
-        """What is shown is what the set assigns, since that is what its users will get."""
-        found = run.cluster(sample.documents, self._plan(**changes, keep_topics=True, measures=False))
-        if not found.topic_set or not found.clusters:
-            raise InputError(" ".join([f"No topics were found in {sample.total:,} documents.", *found.warnings]))
-        request = self.planner.plan({**self.options, **changes, "topics": found.topic_set, "timeout_ms": None}).start()
-        analysis = analyse_records(as_records(sample.documents), request)
-        topic_set = with_fitted_reach(found.topic_set, found.clusters, analysis, request)
-        result = run.result_of(analysis, assign_topics(analysis, topic_set, request), request)
-        warnings = dict(zip(found.warnings + result.warnings, found.warning_codes + result.warning_codes, strict=True))
-        warnings = {warning: code for warning, code in warnings.items() if code != "stale_topics"}
-        return topic_set, replace(
-            result,
-            algorithm=found.algorithm,
-            labeler=found.labeler,
-            usage=Counter(found.usage) + Counter(result.usage),
-            took_ms=found.took_ms + result.took_ms,
-            partial=found.partial,
-            warnings=tuple(warnings),
-            warning_codes=tuple(warnings.values()),
-        )
+        topic_set = TopicSet.from_dict(counted["topic_set"])
+        entries = [*(lineage[-1] for lineage in lineages(counted["clusters"])), counted["other"]]
+        return described(topic_set, result, sample, {one["key"]: one["count"] for one in entries})
 
     def _plan(self, **changes: Any) -> Plan:
         plan = self.planner.plan({**self.options, "topics": None, "keep_topics": False, **changes})
         params = {**plan.params, "auto": {"thorough": True, **plan.params.get("auto", {})}}
-        # The labelers in `compare` run only for the result that is shown, but their parameters must stay known.
-        return replace(plan, options=plan.options.model_copy(update={"compare": ()}), params=params)
+        return replace(plan, params=params)
 
 
 def _sizes(result: Result) -> dict[str, int]:
     return {str(cluster.key): cluster.size for cluster in all_of(result.clusters)} | {OTHER_KEY: len(result.unassigned)}
+
+
+def _estimated(topic_set: TopicSet, result: Result, sample: Sample, reason: str) -> Discovery:
+    counts = {key: round(size * sample.total / len(sample.documents)) for key, size in _sizes(result).items()}
+    warning = f"{reason}, so the counts are estimated from the sample."
+    return described(topic_set, _warned(result, [warning], ["estimated_counts"]), sample, counts)
 
 
 def _warned(result: Result, warnings: Sequence[str], codes: Sequence[str]) -> Result:

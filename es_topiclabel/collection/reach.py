@@ -12,9 +12,6 @@ from es_topiclabel.result import Cluster
 from es_topiclabel.topic_set import TopicSet
 from es_topiclabel.topics.assigning import assign
 
-OUTSIDER_COST = 1.5
-"""Against a member gained: a wrong tag is worse than none."""
-
 
 def with_fitted_reach(topic_set: TopicSet, found: Sequence[Cluster], analysis: Analysis, request: Request) -> TopicSet:
     """A topic's name turned some similar documents away, and the set must not let their like back in."""
@@ -31,7 +28,7 @@ def with_fitted_reach(topic_set: TopicSet, found: Sequence[Cluster], analysis: A
 def _best_bar(strengths: Floats, is_member: Mask) -> float | None:
     """The strength that parts members from outsiders best, or `None` if it is best to take all."""
     order = (-strengths).argsort(kind="stable")
-    gains = np.where(is_member[order], 1, -OUTSIDER_COST).cumsum()
+    gains = np.where(is_member[order], 1, -1).cumsum()
     if not is_member.any() or gains[-1] == gains.max():
         return None
     last = int(gains.argmax())

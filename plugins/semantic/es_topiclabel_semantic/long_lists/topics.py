@@ -23,7 +23,7 @@ LEEWAY = 4.0
 """How much merit a group gives up for a name of its own. Beyond that, it joins the group that has its best name."""
 LEAST_SUPPORT = 0.3
 """Of its group's name, for a row to stay."""
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.35
 QUICK_DIMENSIONS = 128
 """The static vectors are trained to be cut short. Half of them group nearly as well, in half the time."""
 
