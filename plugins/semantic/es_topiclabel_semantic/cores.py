@@ -46,16 +46,16 @@ def _branches(corpus: Corpus, sample: Ints, is_name: Mask, request: Request, by_
     similarity = similarities(corpus, support.vectors, vector_share, sample)
     has_name = has_phrase = shared_columns(corpus.phrases.presence, sample, is_name)
     if by_subjects and not is_stored:
-        shares = support.subjects()[1][:, sample].T
+        shares = support.subjects()[1][:, sample].T.round(2)
         similarity = _with_subjects(similarity, shares, len(corpus.tokens) / len(corpus))
-        has_name = np.hstack([has_phrase, CORES["subject_as_name"] * shares[:, shares.sum(axis=0) > 2]])
+        has_name = np.hstack([has_phrase, shares[:, shares.sum(axis=0) > 2]])
 
     resolution = CORES["resolution_with_model" if by_model else "resolution"]
     branches = nameable_branches(smoothed(similarity), has_name, resolution)
     if not is_stored:
         branches = branches_or_keywords(branches, has_phrase)
     if options.depth > 1 or len(branches) > (options.max_clusters or len(branches)):
-        branches = under_broader_names(branches, (has_name > CORES["subject_as_name"] / 2).astype(np.float32))
+        branches = under_broader_names(branches, (has_name > 0.5).astype(np.float32))
     return branches
 
 
@@ -63,7 +63,7 @@ def _with_subjects(similarity: Floats, shares: Floats, mean_words: float) -> Flo
     """Two long articles on one subject may share little else, so subjects count more in longer texts."""
     if mean_words <= SHORT_TEXT_WORDS:
         return similarity
-    unit = shares / np.maximum(np.linalg.norm(shares, axis=1, keepdims=True), 1)
+    unit = shares.astype(float) / np.maximum(np.linalg.norm(shares, axis=1, keepdims=True), 1)
     by_subject = unit @ unit.T
     np.fill_diagonal(by_subject, 1)
     share = CORES["subject_share"] * math.log(mean_words / SHORT_TEXT_WORDS)

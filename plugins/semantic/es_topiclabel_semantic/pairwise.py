@@ -4,18 +4,20 @@ import numpy as np
 
 from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, Sparse
 
+DIGITS = 7
+"""The last digits of a product depend on the number of BLAS threads. Rounded off, they cannot break a tie."""
 NEIGHBOURS = 1.2
 """Times the root of the number of documents."""
 
 
 def similarities(corpus: Corpus, vectors: Floats | None, vector_share: float, rows: Ints) -> Floats:
     """The cosines of these rows, seen from their own centroid: what all hits of a search share is no topic."""
-    words = shared_columns(corpus.tfidf, rows)
+    words = shared_columns(corpus.tfidf, rows).astype(float)
     by_words = words @ words.T
     np.fill_diagonal(by_words, 1)
     if vectors is None:
         return _centred(by_words)
-    own = vectors[rows]
+    own = vectors[rows].astype(float)
     return (1 - vector_share) * _centred(by_words) + vector_share * _centred(own @ own.T)
 
 
@@ -26,7 +28,7 @@ def smoothed(similarity: Floats) -> Floats:
     """
     size = len(similarity)
     # Seen from their centroid, unrelated documents lie slightly opposite each other, which matters in a short list.
-    links = np.maximum(similarity + 1 / (size - 1), 0)
+    links = np.maximum(similarity.round(DIGITS) + 1 / (size - 1), 0)
     np.fill_diagonal(links, 0)
     neighbours = min(round(NEIGHBOURS * size**0.5), size - 1)
     links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
@@ -36,7 +38,7 @@ def smoothed(similarity: Floats) -> Floats:
     walk = walk @ walk
     walk = walk @ walk
     walk -= walk.mean(axis=0)
-    return _as_cosines(walk @ similarity @ walk.T)
+    return _as_cosines(walk @ similarity @ walk.T).round(DIGITS)
 
 
 def shared_columns(matrix: Sparse, rows: Ints, wanted: Mask | bool = True) -> Floats:

@@ -22,6 +22,7 @@ class PhraseShapes:
         self.is_allowed: Mask = corpus.may_label & is_own.any(axis=0)
         # It comes back to its first word where a title runs into its text: "Forums Discussion forum".
         echoes = ((terms[2:] == terms[0]) & is_own[2:]).any(axis=0) & (self.telling_word_count > 2)
-        reads_as_name = (phrases.is_noun_phrase | phrases.is_report) & ~echoes
+        stutters = (terms[1] == terms[0]) & is_own[1]
+        reads_as_name = (phrases.is_noun_phrase | phrases.is_report) & ~echoes & ~stutters
         self.is_sound: Mask = self.is_allowed & reads_as_name & (self.telling_word_count > 0)
         """Whether it reads as a name, and says something beyond the query."""

@@ -69,12 +69,13 @@ class Proposer:
         support, members = self._judged(groups)
         phrases = phrase_shortlist(self.corpus, self.shapes, groups, self.counted)
         subjects = subject_shortlist(self.corpus, support, members) if self._broader_names else []
-        group = np.array([*phrases.group.tolist(), *(group for group, _ in subjects)], dtype=int)
+        group = np.array([*phrases.group.tolist(), *(one.group for one in subjects)], dtype=int)
         texts = self.corpus.phrases.texts(phrases.phrase, [groups[group] for group in phrases.group.tolist()])
-        texts += [subject.name for _, subject in subjects]
+        texts += [one.subject.name for one in subjects]
         phrase_count, for_subjects = len(phrases.group), np.zeros(len(subjects))
 
         signals = {name: np.concatenate([values, for_subjects]) for name, values in phrases.signals.items()}
+        signals["precision"][phrase_count:] = [one.precision for one in subjects]
         signals |= _signals_of_meaning(support, texts, members[group])
         # The words of a report seldom stand together ("card was declined"), so it is judged by their mentions.
         signals["report"] *= signals["mention"] ** 2
@@ -84,7 +85,7 @@ class Proposer:
         np.maximum.at(covered, phrases.group, signals["mention"][:phrase_count] * phrases.is_sound)
         signals["subject_beside_phrase"] = is_subject * np.maximum(2 * covered[group] - 1, 0)
         is_sound = np.concatenate([phrases.is_sound, is_subject[phrase_count:]])
-        return Candidates(group, texts, [*[None] * phrase_count, *(one for _, one in subjects)], is_sound, signals)
+        return Candidates(group, texts, [*[None] * phrase_count, *(one.subject for one in subjects)], is_sound, signals)
 
     def _judged(self, groups: Sequence[Ints]) -> tuple[Support, Floats]:
         """The support among the rows that names are judged on, and groups × those rows: 1 for a member."""

@@ -17,7 +17,7 @@ KEPT_SHARE = 0.5
 CELLS_AT_ONCE = 4_000_000
 
 
-class Shortlist(NamedTuple):
+class ListedPhrases(NamedTuple):
     """One entry for each group and each of its best phrases."""
 
     group: Ints
@@ -27,7 +27,14 @@ class Shortlist(NamedTuple):
     signals: Signals
 
 
-def phrase_shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints], all_rows: Ints) -> Shortlist:
+class ListedSubject(NamedTuple):
+    group: int
+    subject: Subject
+    precision: float
+    """As for a phrase: the logarithm of the share of its documents that are in the group."""
+
+
+def phrase_shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints], all_rows: Ints) -> ListedPhrases:
     """Going by the words alone."""
     group, phrase, inside, best_word = _occurring(corpus, shapes, groups)
     overall = sum_rows(corpus.phrases.presence, [all_rows])[0][phrase]
@@ -46,11 +53,11 @@ def phrase_shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints
     merit = weighted_sum("phrase", signals) + 2 * WEIGHTS["adjustments"]["unsound"] * ~shapes.is_sound[phrase]
     best = _best_of_each(group, merit, PHRASES)
     is_sound = shapes.is_sound[phrase[best]] & (inside[best] > 1)
-    return Shortlist(group[best], phrase[best], is_sound, {name: values[best] for name, values in signals.items()})
+    return ListedPhrases(group[best], phrase[best], is_sound, {name: values[best] for name, values in signals.items()})
 
 
-def subject_shortlist(corpus: Corpus, support: Support, members: Floats) -> list[tuple[int, Subject]]:
-    """Pairs of a group and an allowed subject. `members` is groups × rows."""
+def subject_shortlist(corpus: Corpus, support: Support, members: Floats) -> list[ListedSubject]:
+    """`members` is groups × rows."""
     subjects, shares = support.subjects()
     inside, overall, sizes = members @ shares.T, shares.sum(axis=1), members.sum(axis=1, keepdims=True)
     is_held = inside >= WEIGHTS["subjects"]["least_share"] * np.maximum(sizes, WEIGHTS["subjects"]["least_size"])
@@ -60,8 +67,10 @@ def subject_shortlist(corpus: Corpus, support: Support, members: Floats) -> list
     # An F-measure that favours recall.
     match = inside[group, subject] / (0.7 * sizes[group, 0] + 0.3 * overall[subject])
     best = _best_of_each(group, match, SUBJECTS)
-    pairs = zip(group[best].tolist(), map(subjects.__getitem__, subject[best].tolist()), strict=True)
-    return [(group, subject) for group, subject in pairs if corpus.allows(subject.name)]
+    group, subject = group[best], subject[best]
+    precision = np.log((inside[group, subject] + 0.3) / (overall[subject] + 1))
+    listed = map(ListedSubject, group.tolist(), map(subjects.__getitem__, subject.tolist()), precision.tolist())
+    return [one for one in listed if corpus.allows(one.subject.name)]
 
 
 def _best_of_each(group: Ints, merit: Floats, count: int) -> Ints:

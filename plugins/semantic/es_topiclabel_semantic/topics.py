@@ -36,11 +36,10 @@ class TopicFinder:
             return finder.groups(thorough=thorough)
         if has_stored_vectors(self._corpus, self._request):
             return self._by_vectors(self._cores(rows))
-        # A core with a doubtful name is first given up, since among the leftovers it may part into better ones.
-        topics = self._with_new_topics([], self._cores(rows), TOPICS["first_confidence"])
+        topics = self._with_new_topics([], self._cores(rows))
         leftovers = outside(rows, [group.rows for _, group in topics], len(self._corpus))
         if len(leftovers) >= min(FEWEST_LEFTOVERS, len(rows) / 3):
-            topics = self._with_new_topics(topics, self._cores(leftovers), TOPICS["least_confidence"])
+            topics = self._with_new_topics(topics, self._cores(leftovers))
         return ranked(self._labeled(self._or_one_topic(topics)))
 
     def _cores(self, rows: Ints) -> list[Ints]:
@@ -53,12 +52,12 @@ class TopicFinder:
         self._request.check_time()
         return new_claims(self._corpus, cores, self._proposer.proposals(cores), earlier) if cores else []
 
-    def _with_new_topics(self, topics: list[Topic], cores: Sequence[Ints], least: float) -> list[Topic]:
+    def _with_new_topics(self, topics: list[Topic], cores: Sequence[Ints]) -> list[Topic]:
         if not cores:
             return topics
         claims = [replace(claim, core=group.rows[self._support.is_counted[group.rows]]) for claim, group in topics]
         claims = without_synonyms(claims + self._claims(cores, claims), self._support)
-        return self._trusted(claims, least)
+        return self._trusted(claims, TOPICS["least_confidence"])
 
     def _trusted(self, claims: list[Claim], least_confidence: float) -> list[Topic]:
         if not claims:

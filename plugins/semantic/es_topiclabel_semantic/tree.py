@@ -38,7 +38,7 @@ def _average_linkage(similarity: Floats) -> Floats:
 
     size = len(similarity)
     above_diagonal = np.tri(size, k=-1, dtype=bool).T
-    distances = np.maximum(1 - similarity[above_diagonal], 0).astype(float)
+    distances = np.maximum(1 - similarity[above_diagonal], 0)
     merges: Floats = linkage(distances, "average")
     return merges
 
