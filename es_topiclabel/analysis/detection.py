@@ -19,15 +19,14 @@ _SCRIPTS = {"ja": "\u3041-\u30fa", "ko": HANGUL, "th": THAI, "zh": "\u3400-\u9ff
 _OWN_SCRIPT = re.compile(f"[{''.join(_SCRIPTS.values())}]")
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _FOREIGN_WORDS = frozenset(
-    """
-    af att av auf bir che da das de dei del della dem der des di du dan een ein eine el en es est et ett för het ich
-    icin ikke il ile im ist meu je ja la las le les los mi mit na nao nicht niet nie non och og para pas por que se si sur
-    um uma un una und une untuk ve voor von yang zu
-    """.split()  # noqa: SIM905
+    re.findall(
+        r"\w+",
+        """af att av auf bir che da das de dei del della dem der des di du dan een ein eine el en es est et ett för het
+        ich icin ikke il ile im ist je ja la las le les los meu mi mit na nao nicht niet nie non och og para pas por que
+        se si sur um uma un una und une untuk ve voor von yang zu""",
+    )
 )
-_SHARED_WORDS = frozenset(
-    "a also am an as call do for had has her i in is me no of on per so to via was we".split()  # noqa: SIM905
-)
+_SHARED_WORDS = frozenset(re.findall(r"\w+", "a also am an as do for had has her i in is me no of on per so to was we"))
 """English stop words that are common words of other languages too."""
 
 
