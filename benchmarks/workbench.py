@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.doc_tables import markdown, publish
 from es_topiclabel.sources.files import read_records
 from tests.support.engine import temporary_index
 from tests.support.server import Server
@@ -18,7 +19,7 @@ from tests.support.server import Server
 CLICK_UNTIL_PAINTED = """async (element) => {
   const start = performance.now();
   element.click();
-  while (document.getElementById("page").ariaBusy === "true") await new Promise((done) => setTimeout(done));
+  while (document.querySelector("[aria-busy=true]")) await new Promise((done) => setTimeout(done));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - start;
 }"""
@@ -31,10 +32,10 @@ def measure(page: Page) -> dict[str, list[float]]:
 
     topics = page.locator("[role=treeitem][aria-level='1']").count()
     rows = [f"[role=treeitem][aria-level='1'] >> nth={number % topics}" for number in range(REPEATS)]
-    times = {"search again, with clustering": [click("#search .primary") for _ in range(REPEATS)]}
-    times["choose a topic"] = [click(row) for row in rows]
-    click("#hits-heading .chip")
-    times["show more hits"] = [click("#hits .more") for _ in range(REPEATS)]
+    times = {"Search again, with clustering to depth 2": [click("#search .primary") for _ in range(REPEATS)]}
+    times["Choose a topic"] = [click(row) for row in rows]
+    click("#details header button")
+    times["Show more hits"] = [click("#hits button.more") for _ in range(REPEATS)]
     return times
 
 
@@ -45,6 +46,7 @@ def main() -> None:
     parser.add_argument("--hits", type=int, default=1_000)
     parser.add_argument("--fields", default="text")
     parser.add_argument("--chromium", default=shutil.which("chromium"))
+    parser.add_argument("--write", action="store_true", help="put the table into docs/workbench.md")
     arguments = parser.parse_args()
     options = json.dumps({"window": arguments.hits, "fields": arguments.fields.split(","), "timeout_ms": 60_000})
     with (
@@ -58,9 +60,9 @@ def main() -> None:
         page.get_by_role("treeitem").first.wait_for()
         times = measure(page)
         print(page.locator("#summary").inner_text())
-    print(f"{'From click to paint, in ms':32}{'median':>8}{'worst':>8}")
-    for action, milliseconds in times.items():
-        print(f"{action:32}{median(milliseconds):8.0f}{max(milliseconds):8.0f}")
+    rows = [(action, f"{median(taken):,.0f} ms", f"{max(taken):,.0f} ms") for action, taken in times.items()]
+    table = markdown(["From click to paint", "Median", f"Worst of {REPEATS}"], rows)
+    publish({"times": table}, "workbench.md", arguments.write)
 
 
 if __name__ == "__main__":

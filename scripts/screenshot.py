@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.files.serving import demo_url
+from tests.workbench.serving import demo_url
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "workbench.png"
 

@@ -1,39 +1,42 @@
 """The page, its assets, and the private routes under `workbench/`. None of them keeps anything between requests."""
 
 import json
-from typing import Any
+from collections.abc import Awaitable, Callable
 
-from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from es_topiclabel import limits
-from es_topiclabel.options import Model
-from es_topiclabel.server.bodies import parse_object, read_body
-from es_topiclabel.server.replies import reply
-from es_topiclabel.server.workbench import pages
+from es_topiclabel import TopicLabeler
+from es_topiclabel.json_types import Json
+from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.off_loop import off_loop
+from es_topiclabel.server.parsing import beside_documents, encode
+from es_topiclabel.server.policy import deadline_of
+from es_topiclabel.server.replies import json_reply, reply
+from es_topiclabel.server.workbench import curation, matching, methods, pages, uploads
 from es_topiclabel.sources import sample
-from es_topiclabel.sources.embedded import EmbeddedIndex
-from es_topiclabel.sources.files import parse_records
 
 
 def routes() -> list[Route]:
     """To be mounted beside `cluster` and `plugins`, one level below the proxied engine."""
+    posted = {
+        "records": _records,
+        "table": _table,
+        "discover": _discover,
+        "fields": _in_worker(uploads.fields),
+        "search": _in_worker(matching.search),
+        "topic-set": _in_worker(curation.checked),
+        "edit": _in_worker(curation.edited),
+    }
     return [
         Route("/", _page),
-        Route("/assets/{name}", _asset),
+        Route("/assets/{name:path}", _asset),
         Route("/workbench/sample", _sample),
-        Route("/workbench/records", _records, methods=["POST"]),
-        Route("/workbench/search", _search, methods=["POST"]),
+        Route("/workbench/defaults", _defaults),
+        *(Route(f"/workbench/{name}", endpoint, methods=["POST"]) for name, endpoint in posted.items()),
     ]
-
-
-class _Search(Model):
-    documents: list[dict[str, Any]]
-    query: str = ""
-    size: int = Field(ge=1, le=limits.MAX_WINDOW)
 
 
 def _page(request: Request) -> Response:
@@ -41,38 +44,52 @@ def _page(request: Request) -> Response:
 
 
 def _asset(request: Request) -> Response:
-    for path in pages.ASSETS.iterdir():
-        if path.name == request.path_params["name"]:
-            headers = {"cache-control": "no-cache", "x-content-type-options": "nosniff"}
-            return Response(path.read_bytes(), headers=headers, media_type=pages.MEDIA_TYPES[path.suffix])
-    raise HTTPException(404)
+    if not (path := pages.assets().get(request.path_params["name"])):
+        raise HTTPException(404)
+    headers = {"cache-control": "no-cache", "x-content-type-options": "nosniff"}
+    return Response(path.read_bytes(), headers=headers, media_type=pages.MEDIA_TYPES[path.suffix])
 
 
-def _sample(request: Request) -> Response:
+async def _sample(request: Request) -> Response:
     records = [json.loads(line) for line in sample.PATH.read_bytes().splitlines()]
-    return Response(_encode({"records": records, "queries": sample.QUERIES}), media_type="application/json")
+    return await json_reply(request, {"records": records, "queries": sample.QUERIES})
+
+
+async def _defaults(request: Request) -> Response:
+    """The operator's options for an index or for files, and the methods that cannot run with them."""
+    state, index = request.app.state, request.query_params.get("index")
+    defaults, withheld = state.policy.defaults(index)
+    offer = await off_loop(state.policy.offer)
+    readiness = await state.workers.run(methods.readiness, state.policy.admit({}, index), offer)
+    return await json_reply(request, {"defaults": defaults, "withheld": withheld, **readiness})
 
 
 async def _records(request: Request) -> Response:
-    name, state = request.query_params.get("name", "upload"), request.app.state
-    body = await state.workers.run(_parse_upload, await read_body(request), name, state.settings.max_body_bytes)
+    state, data = request.app.state, await read_body(request)
+    body = await state.workers.run(uploads.read, data, dict(request.query_params), state.settings.max_body_bytes)
     return await reply(request, body)
 
 
-async def _search(request: Request) -> Response:
-    return await reply(request, await request.app.state.workers.run(_search_records, await read_body(request)))
+async def _table(request: Request) -> Response:
+    state = request.app.state
+    table = await state.workers.run(uploads.table, await read_body(request), state.settings.max_body_bytes)
+    return await reply(request, table, headers=[(b"content-type", b"text/csv; charset=utf-8")])
 
 
-def _parse_upload(_: object, data: bytes, name: str, max_bytes: int) -> bytes:
-    warnings: list[str] = []
-    records = parse_records(data, name, max_bytes=max_bytes, warn=warnings.append)
-    return _encode({"records": records, "warnings": warnings})
+async def _discover(request: Request) -> Response:
+    state, body = request.app.state, await read_body(request)
+    options = await off_loop(lambda: state.policy.admit(beside_documents(body)))
+    deadline = deadline_of(options)
+    job = (curation.discover, body, "sample" in request.query_params, options, deadline)
+    return await json_reply(request, await state.workers.run(*job, deadline=deadline))
 
 
-def _search_records(_: object, body: bytes) -> bytes:
-    search = _Search.parse(parse_object(body), "key")
-    return _encode(EmbeddedIndex(search.documents).search(search.query, search.size))
+def _in_worker(job: Callable[[bytes], Json]) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        return await reply(request, await request.app.state.workers.run(_answer, job, await read_body(request)))
+
+    return endpoint
 
 
-def _encode(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
+def _answer(_: TopicLabeler, job: Callable[[bytes], Json], body: bytes) -> bytes:
+    return encode(job(body))

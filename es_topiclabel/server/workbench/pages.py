@@ -10,9 +10,18 @@ from typing import Any
 
 from markupsafe import Markup
 
+from es_topiclabel import tables
+from es_topiclabel.sources.files import as_csv
+
 ASSETS = Path(__file__).with_name("assets")
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+
+
+@cache
+def assets() -> dict[str, Path]:
+    """Each file that may be served, by its path below `assets/`."""
+    return {path.relative_to(ASSETS).as_posix(): path for path in ASSETS.rglob("*") if path.suffix in MEDIA_TYPES}
 
 
 @cache
@@ -21,11 +30,13 @@ def served_page() -> str:
 
 
 def report_page(title: str, answer: Mapping[str, Any]) -> str:
-    """A page that needs no server, showing `answer`: a result with its hits and their total."""
-    import_map = json.dumps({"imports": {module.name: _data_url(module.name) for module in ASSETS.glob("*.js")}})
+    """A page that needs no server, showing `answer`: a result, its hits, their total and perhaps their row numbers."""
+    modules = {path.name: _data_url(name) for name, path in assets().items() if name.startswith("view/")}
+    import_map = json.dumps({"imports": modules})
+    table = as_csv(tables.with_topics(answer["hits"], answer["result"], answer.get("row_numbers"))).decode()
     digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; img-src data:"
-    report = {"title": title, "answer": answer, "import_map": Markup(import_map), "policy": policy}
+    report = {"title": title, "answer": {**answer, "table": table}, "import_map": Markup(import_map), "policy": policy}
     return _render(asset=_data_url, report=report)
 
 

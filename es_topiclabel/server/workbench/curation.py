@@ -1,0 +1,47 @@
+"""Discovering, checking and editing a topic set for the page. These run in a worker."""
+
+from typing import Any
+
+from es_topiclabel import TopicLabeler, TopicSet
+from es_topiclabel.collection.discovery import Discoverer
+from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.options import Model
+from es_topiclabel.pipeline.plan import Plan
+from es_topiclabel.server.jobs import with_plan
+from es_topiclabel.server.parsing import parse_object
+from es_topiclabel.sources.records import as_documents
+
+
+class _Edit(Model):
+    topics: dict[str, Any]
+    rename: tuple[str, str] | None = None
+    """A key and its new label."""
+    merge: tuple[str, str] | None = None
+    """The key that stays, and the key that joins it."""
+    delete: str | None = None
+
+
+def discover(topics: TopicLabeler, body: bytes, is_sample: bool, options: JsonView, deadline: float) -> Json:
+    def work(_: Plan) -> Json:
+        found = Discoverer(topics.planner, options).in_documents(as_documents(parse_object(body).get("documents", [])))
+        # In a saved set, a sample's counts would pass for those of the collection.
+        without_counts = {topic.key: {"count": None} for topic in found.topic_set.topics if is_sample}
+        return {"topics": found.topic_set.annotated(without_counts).to_dict(), "warnings": list(found.result.warnings)}
+
+    return with_plan(topics, options, deadline, work)
+
+
+def checked(body: bytes) -> Json:
+    return TopicSet.from_dict(parse_object(body)).to_dict()
+
+
+def edited(body: bytes) -> Json:
+    edit = _Edit.parse(parse_object(body), "key")
+    topics = TopicSet.from_dict(edit.topics)
+    if edit.rename:
+        topics = topics.rename(*edit.rename)
+    if edit.merge:
+        topics = topics.merge(*edit.merge)
+    if edit.delete:
+        topics = topics.delete(edit.delete)
+    return topics.to_dict()
