@@ -5,10 +5,11 @@ from typing import NamedTuple
 from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.server import splicing
-from es_topiclabel.server.bodies import THREAD_FROM_BYTES
-from es_topiclabel.server.parsing import parse
+from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
+from es_topiclabel.server.parsing import check_size, parse
 
 QUOTED_KEY = f'"{EXTENSION}"'.encode()
+_OFF = (b"false", b"null")
 
 
 class Asking(NamedTuple):
@@ -17,7 +18,7 @@ class Asking(NamedTuple):
 
     @property
     def is_off(self) -> bool:
-        return self.options in (b"false", b"null")
+        return self.options in _OFF
 
     def requested(self) -> object:
         try:
@@ -34,13 +35,14 @@ def is_plain(data: bytes) -> bool:
 def taken_apart(data: bytes) -> Asking | None:
     """`None` for a body that the engine must judge as it is."""
     try:
-        if QUOTED_KEY not in data or not (outer := splicing.find(data, "ext")):
+        outer = splicing.find(data, "ext")
+        if not outer or not (ours := splicing.find(data, EXTENSION, outer.value.start)):
             return None
-        if not (ours := splicing.find(ext := data[outer.value], EXTENSION)):
-            return None
-        others = splicing.without(ext, ours)
-        is_alone = splicing.is_empty(others)
-        search = splicing.without(data, outer) if is_alone else splicing.with_member(data, "ext", others)
+        if not data.startswith(_OFF, ours.value.start):
+            check_size("A search that asks for topics", data)
+        search = splicing.without(data, ours)
+        if splicing.is_empty(search, outer.value.start):
+            search = splicing.without(data, outer)
     except ValueError:
         return None
-    return Asking(search, ext[ours.value])
+    return Asking(search, data[ours.value])

@@ -17,7 +17,7 @@ from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import check_size, encode
 from es_topiclabel.server.refusals import RefusalError, engine_shaped
-from es_topiclabel.server.replies import reply, reshaped, take_filter_path, untouched, wants_pretty
+from es_topiclabel.server.replies import in_spite_of, reply, reshaped, take_filter_path, untouched, wants_pretty
 from es_topiclabel.server.topic_search import TopicSearch
 from es_topiclabel.server.upstream import Reply, raw_path
 
@@ -51,21 +51,26 @@ async def multi_search(request: Request, data: bytes, index: str) -> Response | 
     if not answer.has_hits:
         return await untouched(request, answer)
     try:
-        pages = await off_loop(lambda: list(splicing.items(splicing.value_of(answer.body, "responses") or b"")))
-    except ValueError:
-        return await untouched(request, answer)
+        text = await _with_topics(request, items, answer.body)
+        if filter_path:
+            text = await off_loop(reshaped, text, filter_path, wants_pretty(request))
+    except Exception as error:
+        return await in_spite_of(error, request, answer)
+    return await reply(request, text, answer.status, answer.headers)
+
+
+async def _with_topics(request: Request, items: list[_Item], answer: bytes) -> bytes:
+    pages = await off_loop(lambda: list(splicing.items(splicing.value_of(answer, "responses") or b"")))
     turns = asyncio.Semaphore(_ITEMS_AT_ONCE)
 
     async def complete(item: _Item) -> None:
         if item.number < len(pages) and b'"error"' not in pages[item.number][:32]:
             pages[item.number] = await _completed(request, item, pages[item.number], turns)
 
-    def joined() -> bytes:
-        text = splicing.with_member(answer.body, "responses", splicing.as_array(pages))
-        return reshaped(text, filter_path, wants_pretty(request)) if filter_path else text
-
-    await asyncio.gather(*map(complete, items))
-    return await reply(request, await off_loop(joined), answer.status, answer.headers)
+    async with asyncio.TaskGroup() as group:
+        for item in items:
+            group.create_task(complete(item))
+    return await off_loop(lambda: splicing.with_member(answer, "responses", splicing.as_array(pages)))
 
 
 def _prepared(request: Request, data: bytes, index: str) -> tuple[list[_Item], bytes]:
@@ -131,5 +136,3 @@ async def _completed(request: Request, item: _Item, page: bytes, turns: asyncio.
         return await off_loop(lambda: splicing.with_topics(page, encode(result)))
     except OptionError as error:
         return encode(engine_shaped(error))
-    except ValueError:
-        return page  # It is no object.

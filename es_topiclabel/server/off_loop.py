@@ -14,6 +14,9 @@ from typing import Any, TypeVar, TypeVarTuple
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
+THREAD_FROM_BYTES = 256 * 1024
+"""Less data than this is searched, joined or compressed in place."""
+
 # They are apart from the loop's own threads, which plain searches need for gzip and for the engine's address.
 _threads = ThreadPoolExecutor(8, "topiclabel-off-loop")
 

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.json_types import Json
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.plan import EXTENSION
@@ -20,7 +20,7 @@ from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.multi_search import multi_search
 from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import encode
-from es_topiclabel.server.replies import reply, untouched, wants_pretty
+from es_topiclabel.server.replies import in_spite_of, reply, untouched, wants_pretty
 from es_topiclabel.server.splicing import with_topics
 from es_topiclabel.server.topic_search import TopicSearch, discard
 from es_topiclabel.server.upstream import Reply, Upstream, raw_path, raw_query
@@ -71,13 +71,14 @@ async def _search(request: Request, data: bytes, index: str) -> Response | bytes
         if not answer.has_hits:
             return await untouched(request, answer)
         page.set_result(answer.body)
-        result = await topics
+        try:
+            text = await off_loop(_with_result, request, answer.body, await topics)
+        except OptionError:
+            raise
+        except Exception as error:
+            return await in_spite_of(error, request, answer)
     finally:
         discard(topics)  # The page's own error comes first.
-    try:
-        text = await off_loop(_with_result, request, answer.body, result)
-    except ValueError:
-        return await untouched(request, answer)
     return await reply(request, text, answer.status, answer.headers)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -12,10 +13,12 @@ from starlette.responses import Response
 
 from es_topiclabel.errors import InputError
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.server.bodies import THREAD_FROM_BYTES
+from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.refusals import RefusalError
 from es_topiclabel.server.upstream import Headers, Reply, accepts_gzip
+
+log = logging.getLogger("es_topiclabel.server")
 
 # Elastic's clients reject a reply without the product header.
 _OWN_HEADERS = [(b"content-type", b"application/json; charset=UTF-8"), (b"x-elastic-product", b"Elasticsearch")]
@@ -64,6 +67,13 @@ async def untouched(request: Request, answer: Reply) -> Response:
     """An engine's reply that has no place for topics: an error, or another format."""
     response = await reply(request, answer.body, answer.status, answer.headers)
     return with_warnings(response, ["Topics are added to JSON replies only."] if answer.status == 200 else [])
+
+
+async def in_spite_of(error: Exception, request: Request, answer: Reply) -> Response:
+    """An engine's reply to which its topics could not be added."""
+    log.error("Topics could not be added to a reply", exc_info=error)
+    response = await reply(request, answer.body, answer.status, answer.headers)
+    return with_warnings(response, ["Topics could not be added to this reply; see the server's log."])
 
 
 def with_warnings(response: Response, warnings: Iterable[str]) -> Response:

@@ -55,9 +55,9 @@ def as_array(values: Iterable[bytes]) -> bytes:
     return b"".join([b"[", b",".join(values), b"]"])
 
 
-def find(text: bytes, key: str) -> Member | None:
-    """The first member of an object that has this key. What follows it is not read."""
-    quoted, after_last, spans = json.dumps(key).encode(), None, _children(text, b"{")
+def find(text: bytes, key: str, start: int = 0) -> Member | None:
+    """The first member with this key of the object at `start`. What follows it is not read."""
+    quoted, after_last, spans = json.dumps(key).encode(), None, _children(text, b"{", start)
     for name, value in zip(spans, spans, strict=True):
         if text.startswith(quoted, name.start):
             return Member(name, value, after_last)
@@ -69,8 +69,8 @@ def value_of(text: bytes, key: str) -> bytes | None:
     return text[member.value] if (member := find(text, key)) else None
 
 
-def is_empty(text: bytes) -> bool:
-    return next(_children(text, b"{"), None) is None
+def is_empty(text: bytes, start: int = 0) -> bool:
+    return next(_children(text, b"{", start), None) is None
 
 
 def first_object(text: bytes) -> bytes:
@@ -108,8 +108,8 @@ def _replaced(text: bytes, span: slice, new: bytes) -> bytes:
     return b"".join([view[: span.start], new, view[span.stop :]])
 
 
-def _opening(text: bytes, bracket: bytes) -> int:
-    at: int = _LEAD.match(text).end()
+def _opening(text: bytes, bracket: bytes, start: int = 0) -> int:
+    at: int = _LEAD.match(text, start).end()
     if not text.startswith(bracket, at):
         raise ValueError(f"{bracket.decode()!r} is missing")
     return at
@@ -119,9 +119,9 @@ def _closing(text: bytes) -> int:
     return _end_of_container(text, _opening(text, b"{"), iter(range(_MAX_STEPS))) - 1
 
 
-def _children(text: bytes, bracket: bytes) -> Iterator[slice]:
+def _children(text: bytes, bracket: bytes, at: int = 0) -> Iterator[slice]:
     """Each element of an array, or each key and each value of an object."""
-    end, steps = _opening(text, bracket) + 1, iter(range(_MAX_STEPS))
+    end, steps = _opening(text, bracket, at) + 1, iter(range(_MAX_STEPS))
     for _ in steps:
         start = _GAP.match(text, end).end()
         if text.startswith((b"]", b"}"), start):

@@ -21,7 +21,7 @@ from es_topiclabel.server.asking import Asking
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.cache import key_of
 from es_topiclabel.server.off_loop import on_loop, steps_off_loop
-from es_topiclabel.server.parsing import check_size, encode, parse_object
+from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.upstream import Reply
 from es_topiclabel.server.workers import caller_of
 from es_topiclabel.sources.records import as_records
@@ -41,7 +41,6 @@ class TopicSearch:
 
     def __init__(self, request: Request, asking: Asking, params: Mapping[str, str], index: str) -> None:
         self._request, self._state = request, request.app.state
-        check_size("A search that asks for topics", *asking)
         # The engines take some faulty UTF-8 that Python refuses.
         body = parse_object(asking.search.decode(errors="replace").encode(), comments=True, keep_spelling=True)
         self._options, parsed = self._state.policy.admit_and_parse(asking.requested(), index)

@@ -14,7 +14,8 @@ from starlette.types import Send
 from yarl import URL
 
 from es_topiclabel.search.connection import tls_context
-from es_topiclabel.server.bodies import THREAD_FROM_BYTES, read_within
+from es_topiclabel.server.bodies import read_within
+from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
 from es_topiclabel.server.refusals import RefusalError
 from es_topiclabel.server.settings import Settings
 

@@ -85,6 +85,8 @@ class Workers:
                 self._queue.remove(job)
 
     def _enqueue(self, job: Job) -> None:
+        if job.deadline < time.monotonic():  # Its worker would count as stalled.
+            raise TimeoutError
         if self.queued + len(self._working()) >= self._settings.workers + self._settings.queue_size:
             raise RefusalError("Too many requests are waiting to be clustered.", 429, "rejected_execution_exception")
         self._queue.append(job)

@@ -71,6 +71,18 @@ def test_one_request_leaves_a_worker_free_and_its_work_stops_when_it_leaves(serv
     assert (marks(tmp_path, "started"), server.metric("queued_jobs"), server.worker_pids()) == (1, 0, before)
 
 
+def test_items_whose_time_is_up_before_their_turn_cost_no_worker(server, shop_index, tmp_path):
+    items = [gated(tmp_path, "wait", name) | {"timeout_ms": 3000} for name in "abcd"] + [{"timeout_ms": 1}]
+    body = "".join(f"{{}}\n{json.dumps({'ext': {'topiclabel': item}})}\n" for item in items)
+    reply = server.request("POST", f"/{shop_index}/_msearch", body=body, headers={"Content-Type": "application/json"})
+    (tmp_path / "open").touch()
+    assert [len(item["hits"]["hits"]) for item in reply.json()["responses"]] == [10] * 5
+    assert (
+        "Clustering did not finish within timeout_ms." in reply.json()["responses"][4]["ext"]["topiclabel"]["warnings"]
+    )
+    assert server.metric("worker_restarts_total") == 0
+
+
 def test_abandoned_work_that_never_looks_at_the_time_loses_its_process(server, shop_index, tmp_path):
     with ThreadPoolExecutor(2) as pool:
         try:

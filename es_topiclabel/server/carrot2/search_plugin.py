@@ -25,6 +25,7 @@ from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import check_size, encode, parse_object
 from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.replies import (
+    in_spite_of,
     json_reply,
     reply,
     reshaped,
@@ -86,8 +87,8 @@ async def search_with_clusters(request: Request) -> Response:
 
     try:
         text = await off_loop(completed)
-    except ValueError:
-        return await untouched(request, answer)
+    except Exception as error:
+        return await in_spite_of(error, request, answer)
     return with_warnings(await reply(request, text, 200, answer.headers), warnings)
 
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import math
 import os
-import pickle
 import sys
 import time
 from asyncio.subprocess import PIPE
@@ -14,7 +13,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from es_topiclabel.errors import TopicLabelError
-from es_topiclabel.server.pool.messages import Abandon, Report, State, pickled
+from es_topiclabel.server.off_loop import THREAD_FROM_BYTES, off_loop
+from es_topiclabel.server.pool.messages import Abandon, Report, State, pickled, unpickled
 from es_topiclabel.server.settings import Settings
 
 log = logging.getLogger("es_topiclabel.server")
@@ -33,6 +33,7 @@ _PROGRAM = """
 import signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
+from es_topiclabel.server.off_loop import THREAD_FROM_BYTES, off_loop
 from es_topiclabel.server.pool.worker import main
 main()
 """
@@ -126,7 +127,8 @@ class Worker:
         with suppress(EOFError, OSError):
             while True:
                 size = int.from_bytes(await self.process.stdout.readexactly(8))
-                self._note(pickle.loads(await self.process.stdout.readexactly(size)))
+                data = await self.process.stdout.readexactly(size)
+                self._note(await off_loop(unpickled, data) if size >= THREAD_FROM_BYTES else unpickled(data))
                 self._on_change()
 
     def _note(self, report: Report) -> None:

@@ -1,5 +1,6 @@
 """What the proxy and a worker say to each other. Both sides are ours, so messages are pickles."""
 
+import io
 import pickle
 from collections.abc import Callable
 from enum import Enum, auto
@@ -40,7 +41,13 @@ class Report(NamedTuple):
 
 
 def pickled(message: object) -> list[bytes]:
-    """In parts, among which a large body stands uncopied."""
+    """In parts, among which a large body stands uncopied. Between two parts, other threads get their turn."""
     parts: list[bytes] = []
-    pickle.dump(message, SimpleNamespace(write=parts.append), pickle.HIGHEST_PROTOCOL)
+    pickle.dump(message, SimpleNamespace(write=lambda part: parts.append(part)), pickle.HIGHEST_PROTOCOL)
     return parts
+
+
+def unpickled(data: bytes) -> Any:
+    """It reads part by part through Python code, which gives other threads their turn."""
+    file = io.BytesIO(data)
+    return pickle.load(SimpleNamespace(read=lambda size: file.read(size), readline=file.readline))
