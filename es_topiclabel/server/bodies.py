@@ -10,7 +10,6 @@ from starlette.requests import Request
 
 from es_topiclabel.errors import InputError
 from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
-from es_topiclabel.server.parsing import parse_object as parse_object
 from es_topiclabel.server.refusals import too_large
 
 

@@ -26,10 +26,6 @@ _GZIP_FROM_BYTES = 1024
 _MAX_FILTER_PATH = 16_384
 
 
-def json_text(value: Any, pretty: bool = False) -> str:
-    return encode(value, pretty).decode()
-
-
 def take_filter_path(params: dict[str, str]) -> str | None:
     """The `filter_path` of a request whose reply we filter in the engine's place."""
     if len(params.get("filter_path", "")) > _MAX_FILTER_PATH:
