@@ -33,12 +33,9 @@ def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> 
     smallness = shares.max(axis=1)
     readings = [corpus.reader.read(name) for name in names]
     is_subject = np.array(list(map(support.is_subject, names)))
-    is_filler, known = corpus.phrases.is_filler, corpus.vocabulary.term_of_stem
     form = {
-        "is_phrase": np.array([reading.is_noun_phrase for reading in readings]) | is_subject,
-        "is_filler": np.array(
-            [all(stem in known and is_filler[known[stem]] for stem in one.stems) for one in readings]
-        ),
+        "is_phrase": np.array([reading.is_noun_phrase or reading.is_report for reading in readings]) | is_subject,
+        "is_filler": np.array([reading.is_filler for reading in readings]),
         "is_subject": is_subject,
         "several_words": np.array([len(reading.stems) > 1 for reading in readings]),
         "cosine": cosine,

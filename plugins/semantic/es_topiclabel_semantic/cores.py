@@ -14,7 +14,7 @@ from es_topiclabel_semantic.weights import WEIGHTS
 
 CORES = WEIGHTS["cores"]
 SMALLEST_SAMPLE = 200
-SHORT_TEXT_WORDS = 20
+SHORT_TEXT_WORDS = 30
 
 
 def has_stored_vectors(corpus: Corpus, request: Request) -> bool:
@@ -24,6 +24,11 @@ def has_stored_vectors(corpus: Corpus, request: Request) -> bool:
 def has_model(corpus: Corpus, request: Request) -> bool:
     """Whether the vectors are from a model that reads whole texts."""
     return not isinstance(request.embedder, StaticEmbedder | None) and request.support(corpus).vectors is not None
+
+
+def text_length(corpus: Corpus) -> float:
+    """0 for snippets; beyond them, the logarithm of how many times longer the texts are."""
+    return math.log(max(len(corpus.tokens) / len(corpus) / SHORT_TEXT_WORDS, 1))
 
 
 def find_cores(corpus: Corpus, rows: Ints, is_name: Mask, request: Request, *, by_subjects: bool) -> list[Ints]:
@@ -47,7 +52,7 @@ def _branches(corpus: Corpus, sample: Ints, is_name: Mask, request: Request, by_
     has_name = has_phrase = shared_columns(corpus.phrases.presence, sample, is_name)
     if by_subjects and not is_stored:
         shares = support.subjects()[1][:, sample].T.round(2)
-        similarity = _with_subjects(similarity, shares, len(corpus.tokens) / len(corpus))
+        similarity = _with_subjects(similarity, shares, text_length(corpus))
         has_name = np.hstack([has_phrase, shares[:, shares.sum(axis=0) > 2]])
 
     resolution = CORES["resolution_with_model" if by_model else "resolution"]
@@ -59,13 +64,13 @@ def _branches(corpus: Corpus, sample: Ints, is_name: Mask, request: Request, by_
     return branches
 
 
-def _with_subjects(similarity: Floats, shares: Floats, mean_words: float) -> Floats:
+def _with_subjects(similarity: Floats, shares: Floats, length: float) -> Floats:
     """Two long articles on one subject may share little else, so subjects count more in longer texts."""
-    if mean_words <= SHORT_TEXT_WORDS:
+    if not length:
         return similarity
     unit = shares.astype(float) / np.maximum(np.linalg.norm(shares, axis=1, keepdims=True), 1)
     by_subject = unit @ unit.T
     np.fill_diagonal(by_subject, 1)
-    share = CORES["subject_share"] * math.log(mean_words / SHORT_TEXT_WORDS)
+    share = CORES["subject_share"] * length
     mixed: Floats = (1 - share) * similarity + share * (by_subject - by_subject.mean())
     return mixed

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_topiclabel.plugin import GENERAL, Corpus, Floats, Ints, Mask, Request, Subject, Support
+from es_topiclabel_semantic.cores import text_length
 from es_topiclabel_semantic.phrase_shapes import PhraseShapes
 from es_topiclabel_semantic.row_sets import membership, outside, spread
 from es_topiclabel_semantic.shortlist import phrase_shortlist, subject_shortlist
@@ -80,10 +81,12 @@ class Proposer:
         # The words of a report seldom stand together ("card was declined"), so it is judged by their mentions.
         signals["report"] *= signals["mention"] ** 2
         signals["is_subject"] = is_subject = np.arange(len(texts)) >= phrase_count
-        # A broad name is for a group that no phrase covers, so it loses as soon as one covers more than half.
+        # The few words of a long text that a phrase could cover say less than its subject.
+        signals["subject_in_long_text"] = is_subject * text_length(self.corpus)
+        # A broad name is for a group that no phrase covers, so it loses as much as the best one covers.
         covered = np.zeros(len(groups))
         np.maximum.at(covered, phrases.group, signals["mention"][:phrase_count] * phrases.is_sound)
-        signals["subject_beside_phrase"] = is_subject * np.maximum(2 * covered[group] - 1, 0)
+        signals["subject_beside_phrase"] = is_subject * covered[group]
         is_sound = np.concatenate([phrases.is_sound, is_subject[phrase_count:]])
         return Candidates(group, texts, [*[None] * phrase_count, *(one.subject for one in subjects)], is_sound, signals)
 

@@ -9,6 +9,7 @@ from es_topiclabel.plugin import Corpus, Floats, Ints, Mask, Subject, Support, s
 from es_topiclabel_semantic.phrase_shapes import PhraseShapes
 from es_topiclabel_semantic.weights import WEIGHTS, Signals, weighted_sum
 
+ADJUSTMENTS = WEIGHTS["adjustments"]
 PHRASES, SUBJECTS = 4, 3
 GENERAL_SHARE = 0.2
 """In less than this share of the group, or of its commonest word's documents, a phrase is a special case."""
@@ -44,13 +45,13 @@ def phrase_shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints
     is_general = inside > best_word * np.maximum(KEPT_SHARE * best_word / size, GENERAL_SHARE)
     has_several_words = shapes.telling_word_count[phrase] > 1
     signals = {
-        "recall": np.log((inside + 0.3) / size),
         "precision": np.log((inside + 0.3) / (overall + 1)),
         "compound": (is_general & has_several_words) * np.minimum(inside / size / GENERAL_SHARE, 1),
         "fragment": corpus.phrases.is_fragment[phrase],
         "report": corpus.phrases.is_report[phrase],
     }
-    merit = weighted_sum("phrase", signals) + 2 * WEIGHTS["adjustments"]["unsound"] * ~shapes.is_sound[phrase]
+    merit = weighted_sum("name", signals) + ADJUSTMENTS["recall_in_shortlist"] * np.log((inside + 0.3) / size)
+    merit += ADJUSTMENTS["unsound"] * ~shapes.is_sound[phrase]
     best = _best_of_each(group, merit, PHRASES)
     is_sound = shapes.is_sound[phrase[best]] & (inside[best] > 1)
     return ListedPhrases(group[best], phrase[best], is_sound, {name: values[best] for name, values in signals.items()})
