@@ -30,6 +30,10 @@ def read_in_context(tokens: Tokens) -> Tokens:
     nouns, verbs = _used_as_nouns(tokens), _used_as_verbs(tokens)
     traits = tokens.traits.copy()
     traits[nouns] = traits[nouns] & ~DEPENDENT | NOMINAL | NOUN
+    # Between a determiner and a noun, a gerund is a modifier: "my routing number".
+    places = has(traits, DEPENDENT | OPENS, without=BASE_VERB).nonzero()[0]
+    _, before, after = tokens.around(places)
+    traits[places[has(before, DETERMINER) & has(after, CONTENT | NOUN)]] &= ~(DEPENDENT | NOUN)
     traits[verbs] &= ~(NOMINAL | NOUN)
     return replace(tokens, traits=traits)
 

@@ -209,6 +209,7 @@ def test_other_phrases_are_no_report(text):
         ("en", "environmental, interactive, explain, plum", {"plum"}),
         ("en", "I want to book a flight", {"flight"}),
         ("en", "caching works in Hibernate", {"works", "Hibernate"}),
+        ("en", "what is my routing number", {"number", "routing number"}),
         ("de", "aus rechtlichen Gründen", set()),
         ("tr", "yazılım satışı", {"yazılım", "yazılım satışı"}),
         ("zh", "酒店，不错，买", {"酒店"}),
