@@ -24,41 +24,34 @@ def confidences(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group])
 def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> tuple[Signals, Signals]:
     """For each group: the signs that its label is a sound name, and those that it is true of most of the group."""
     names = [group.labels[0].text for group in groups]
-    evidence = support.evidence(names)
+    evidence, readings = support.evidence(names), list(map(corpus.reader.read, names))
+    # Groups × rows, so that a dot product is the mean over a group.
     shares = np.zeros_like(evidence.support)
     for own, group in zip(shares, groups, strict=True):
         own[group.rows] = 1 / max(len(group.rows), 1)
-    mean_support, mention, cosine = (np.vecdot(values, shares) for values in evidence)
+    mean_support, cosine = np.vecdot(evidence.support, shares), np.vecdot(evidence.cosine, shares)
     log_odds = np.log((mean_support + 0.01) / (1.01 - mean_support))
-    smallness = shares.max(axis=1)
-    readings = [corpus.reader.read(name) for name in names]
-    is_subject = np.array(list(map(support.is_subject, names)))
+    subject = np.vecdot(support.as_subjects(names), shares)
     form = {
-        "is_phrase": np.array([reading.is_noun_phrase or reading.is_report for reading in readings]) | is_subject,
+        "is_phrase": np.array([reading.is_noun_phrase or reading.is_report for reading in readings]) | (subject > 0),
         "is_filler": np.array([reading.is_filler for reading in readings]),
-        "is_subject": is_subject,
         "several_words": np.array([len(reading.stems) > 1 for reading in readings]),
+        "subject": subject,
         "cosine": cosine,
         "has_cosine": cosine != 0,
     }
-    mentions_outside = np.vecdot(evidence.mention, shares == 0)
+    smallness = shares.max(axis=1)
     truth = {
         "support": log_odds,
         # A reader wants two thirds to fit, so it is the weakest third that decides.
-        "weakest_third": np.array(
-            [_lower_third(own[one.rows]) for own, one in zip(evidence.support, groups, strict=True)]
-        ),
-        "mention": mention,
-        "mentions_outside": mentions_outside / (evidence.mention.sum(axis=1) + 1),
+        "weakest_third": np.array(list(map(_lower_third, evidence.support, groups))),
         # In a small cluster one misfit is too many.
         "smallness": smallness,
         "support_if_small": log_odds * smallness,
-        "is_subject": is_subject,
-        "cosine": cosine,
-        "has_cosine": cosine != 0,
+        "text_length": np.log(len(corpus.tokens) / len(corpus) + 1),
     }
     return form, truth
 
 
-def _lower_third(values: Floats) -> float:
-    return float(np.sort(values)[len(values) // 3]) if len(values) else 0.0
+def _lower_third(support: Floats, group: Group) -> float:
+    return float(np.sort(support[group.rows])[len(group.rows) // 3]) if len(group.rows) else 0.0

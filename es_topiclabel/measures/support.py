@@ -46,8 +46,12 @@ class CorpusSupport:
     def subjects(self) -> tuple[Sequence[Subject], Floats]:
         return self._subjects.subjects, self._subjects.shares
 
-    def is_subject(self, name: str) -> bool:
-        return self._subjects.place_of(self._corpus.stems_of(name)) >= 0
+    def as_subjects(self, names: Sequence[str]) -> Floats:
+        """Names × rows: each row's share in the subject of that name; 0 for a name that is no subject's."""
+        shares = np.zeros((len(names), len(self._corpus)), dtype=np.float32)
+        places = np.array([self._subjects.place_of(self._corpus.stems_of(name)) for name in names], dtype=int)
+        shares[places >= 0] = self._subjects.shares[places[places >= 0]]
+        return shares
 
     @lazy
     def _subjects(self) -> SubjectShares:
@@ -69,9 +73,7 @@ class CorpusSupport:
         """What the support is computed from, each broadcasting to names × rows; and the mentions."""
         stems = [self._corpus.stems_of(name) for name in names]
         mention = self._mentions(stems)
-        subject = np.zeros_like(mention)
-        places = np.array([self._subjects.place_of(own) for own in stems], dtype=int)
-        subject[places >= 0] = self._subjects.shares[places[places >= 0]]
+        subject = self.as_subjects(names)
         # A name's carriers are the rows that have its words or its subject.
         carriers = np.maximum(mention, subject)
         affinity = np.maximum(self.affinity(carriers), 0)

@@ -49,11 +49,13 @@ class MiniLm(Embedder):
     def embed(self, texts: Sequence[str]) -> Floats:
         tokenizer, encoder = _load(self.model, self.weights_file, self.max_tokens)
         pieces = [encoding.ids for encoding in tokenizer.encode_batch(list(texts))]
+        # A quantised model takes its scale from the whole batch, so a text must go alone to have one vector.
+        size = 1 if "quant" in self.weights_file else BATCH
         # Texts of one length share a batch, so little of it is padding.
         order = np.argsort([len(ids) for ids in pieces], kind="stable")
         batches = [
-            _mean_output(encoder, [pieces[at] for at in order[start : start + BATCH]])
-            for start in range(0, len(order), BATCH)
+            _mean_output(encoder, [pieces[at] for at in order[start : start + size]])
+            for start in range(0, len(order), size)
         ]
         return np.concatenate(batches)[order.argsort()] if batches else np.zeros((0, 1), dtype=np.float32)
 
