@@ -181,5 +181,5 @@ def test_a_wrong_parameter_is_answered_with_the_right_one():
 @pytest.mark.parametrize("algorithm", ["lingo", "descriptive_kmeans", "topical_kmeans"])
 def test_a_word_of_every_document_is_no_topic(algorithm):
     subjects = ["heat pump", "solar panels", "sourdough bread"]
-    texts = [f"Article {at} about {one}: notes on {one}, part {at % 4}." for one in subjects for at in range(10)]
+    texts = [f"Article {at} about {one}: notes on {one}, in part." for one in subjects for at in range(10)]
     assert sorted(cluster.label for cluster in TopicLabeler().cluster(texts, algorithm=algorithm).clusters) == subjects

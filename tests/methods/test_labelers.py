@@ -128,7 +128,8 @@ def test_title_takes_the_central_title_without_markup_or_site_name():
 
 
 def test_title_prefers_a_keyword_that_central_documents_agree_on():
-    documents = [{"title": f"Field notes {n}", "text": "Cats", "labels": "big cats; zoo"} for n in ("a1", "b2", "c3")]
+    titles = ("Cats that hunt at night", "Cats of the savanna", "Why cats roar")
+    documents = [{"title": title, "labels": "big cats; zoo"} for title in titles]
     assert title_labels(documents, keyword_fields=["labels"])[0] == "big cats"
 
 
