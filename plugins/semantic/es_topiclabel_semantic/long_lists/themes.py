@@ -33,7 +33,8 @@ def under_themes(
     if broader_names:
         subjects, shares = support.subjects()
         is_broad = np.count_nonzero(shares @ means >= LEAST_SUBJECT_SHARE, axis=1) > 1
-        proposals |= {one.name: Proposal(one.name, 0, 1, 1, True, one) for one in compress(subjects, is_broad)}
+        for subject in compress(subjects, is_broad):
+            proposals[subject.name] = Proposal(subject.name, subject, is_sound=True, merit=0, truth=1, fit=1)
     candidates = [one for one in proposals.values() if corpus.allows(one.text)]
     truth = (support.evidence([one.text for one in candidates]).support @ means).round(3)
 
