@@ -48,7 +48,6 @@ def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> 
         # In a small cluster one misfit is too many.
         "smallness": smallness,
         "support_if_small": log_odds * smallness,
-        "text_length": np.log(len(corpus.tokens) / len(corpus) + 1),
     }
     return form, truth
 

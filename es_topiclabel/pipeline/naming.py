@@ -40,6 +40,9 @@ def name_groups(
         return []
     request.check_time()
     labelings = [[] if labeler else _allowed(corpus, group.labels) for group in groups]
+    if not labeler and any(group.labels and not own for group, own in zip(groups, labelings, strict=True)):
+        algorithm = request.options.algorithm
+        request.warn(f"A cluster of {algorithm!r} had no allowed label, so it has the default one.", "default_labels")
     if not all(labelings):
         method = request.labeler(labeler or DEFAULT_LABELER)
         with blaming(method):

@@ -1,44 +1,25 @@
-"""The default's quality on a small judged set, and what each of its signals adds to that."""
-
-import tomllib
-from pathlib import Path
+"""The default's quality on a small judged set has a floor."""
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
-from es_topiclabel import TopicLabeler
-from tests.core.snippets import positions
-
-LISTS = tomllib.loads(Path(__file__).with_name("judged_lists.toml").read_text(encoding="utf-8"))["lists"]
-TOPICS = TopicLabeler()
+from tests.core.judged import LISTS, documents_of, options_of, quality, true_topics
 
 
-def documents_of(judged):
-    return [{"text": text, "topic": names} for names, texts in judged["topics"].items() for text in texts.splitlines()]
+def test_found_topics_reach_the_floor():
+    assert np.mean([quality(judged) for judged in LISTS]) >= 0.88
 
 
-def options_of(judged):
-    return {"fields": "text", "query": judged["query"], "language": judged.get("language", "en"), "measures": False}
+def test_the_names_of_true_groups_reach_the_floor():
+    assert np.mean([quality(judged, group_by="topic") for judged in LISTS]) >= 0.9
 
 
-def true_topics(judged):
-    documents = documents_of(judged)
-    return {names: {at for at, one in enumerate(documents) if one["topic"] == names} for names in judged["topics"]}
-
-
-def is_right(label, names, query):
-    own = set(label.lower().split()) - {"my", "the", "and", query}
-    return any(
-        set(name.lower().split()) <= own <= set(names.lower().replace(",", "").split()) for name in names.split(", ")
-    )
-
-
-def quality(judged, **options):
-    """The mean over the true topics of the best F1 of a cluster, halved if its label is not one of the right names."""
-    clusters = TOPICS.cluster(documents_of(judged), **options_of(judged), **options).clusters
-
-    def worth(cluster, names, members):
-        f1 = 2 * len(positions(cluster) & members) / (cluster.size + len(members))
-        return f1 if is_right(cluster.label, names, judged["query"]) else f1 / 2
-
-    topics = true_topics(judged).items()
-    return np.mean([max((worth(cluster, *topic) for cluster in clusters), default=0) for topic in topics])
+def test_confidence_tells_a_right_name_from_a_siblings(topics):
+    verdicts = []
+    for judged in LISTS:
+        truth = true_topics(judged)
+        pairs = [(names, members, members is own) for names, own in truth.items() for members in truth.values()]
+        clusters = [{"labels": [names.split(",")[0]], "documents": members} for names, members, _ in pairs]
+        result = topics.measure(documents_of(judged), clusters, **options_of(judged))
+        verdicts += [(pair[2], cluster.confidence) for pair, cluster in zip(pairs, result.clusters, strict=True)]
+    assert roc_auc_score(*zip(*verdicts, strict=True)) >= 0.98

@@ -22,7 +22,8 @@ def taxonomy(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("name", METHODS)
+# A generative labeler needs a server: tests/generative has its check.
+@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name]["paradigm"] != "generative"])
 def test_each_installed_method_conforms(name, request):
     needs_taxonomy = METHODS[name]["paradigm"] == "external"
     check_method(name, **({"taxonomy": request.getfixturevalue("taxonomy")} if needs_taxonomy else {}))
