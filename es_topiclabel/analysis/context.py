@@ -44,9 +44,8 @@ def _used_as_nouns(tokens: Tokens) -> Ints:
     places = (has(tokens.traits, CONTENT | OPENS, without=PARTICIPLE) & ~is_plain_noun).nonzero()[0]
     own, before, after = tokens.around(places)
     is_head = has_any(before, DETERMINER | PREPOSITION) & ~has_any(after, CONTENT | DETERMINER | NOMINAL)
-    is_name = tokens.is_marked.take(places) & (
-        has(own, BASE_VERB) | ~(has(after, CONTENT | NOUN) | has(own, DEPENDENT))
-    )
+    modifies_next = has(after, CONTENT) & has_any(after, NOUN | CAPITAL)
+    is_name = tokens.is_marked.take(places) & (has(own, BASE_VERB) | ~(modifies_next | has(own, DEPENDENT)))
     terms = tokens.term.take(places)
     as_noun = np.bincount(terms, is_head | is_name).take(terms)
     return places[(as_noun > 1) & (as_noun >= NOUN_SHARE * np.bincount(terms).take(terms))]

@@ -73,7 +73,8 @@ class Segments:
         capitals = np.add.reduceat(has(self._tokens.traits.take(self._places), CAPITAL), firsts, dtype=int)
         terms = self._terms.take(firsts)
         listings = np.bincount(terms, capitals >= LISTING_CAPITALS).take(terms)
-        is_brand = (listings > FEWEST_CARRIERS) & (2 * listings > self._frequency.take(firsts)) & (capitals > 1)
+        mostly_opens = 2 * np.bincount(terms, capitals > 1).take(terms) > self._frequency.take(firsts)
+        is_brand = (listings > FEWEST_CARRIERS) & mostly_opens & (capitals > 1)
         opens_segment[firsts[is_brand] + 1] = True
         return opens_segment
 
