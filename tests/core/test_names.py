@@ -42,7 +42,9 @@ def test_names_can_be_from_the_text_only(topics):
 
 def test_asking_for_the_general_taxonomy_prefers_its_names(topics):
     texts = about("espresso", 10) + about("football", 10)
-    assert labels(topics.cluster(texts, taxonomy="general"))[0] == "Coffee and tea"
+    asked, plain = (topics.cluster(texts, taxonomy=taxonomy) for taxonomy in ("general", None))
+    assert labels(plain) == ["espresso", "football"]
+    assert [cluster.labels[0].origin["taxonomy"] for cluster in asked.clusters] == ["general", "general"]
 
 
 @pytest.mark.parametrize("language", ["en", "de", "es", "fr", "tr", "zh"])

@@ -72,7 +72,7 @@ def routes(router, prefix=""):
         if hasattr(route, "routes"):
             yield from routes(route, prefix + route.path)
         else:
-            yield from (f"route {method} {prefix}{route.path}" for method in route.methods or ["any"])
+            yield from (f"route {method} {prefix}{route.path_format}" for method in route.methods or ["any"])
 
 
 def keys(value, path="result"):
