@@ -51,13 +51,13 @@ def main() -> None:
     options = json.dumps({"window": arguments.hits, "fields": arguments.fields.split(","), "timeout_ms": 60_000})
     with (
         temporary_index(arguments.engine, read_records(arguments.file)[: arguments.hits]) as index,
-        Server("--upstream", arguments.engine) as server,
+        Server("--upstream", arguments.engine, "--cache-mb", 0) as server,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=arguments.chromium)
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.goto(f"{server.url}/_topiclabel/?{urlencode({'source': f'index:{index}', 'options': options})}")
-        page.get_by_role("treeitem").first.wait_for()
+        page.get_by_role("treeitem").first.wait_for(timeout=90_000)
         times = measure(page)
         print(page.locator("#summary").inner_text())
     rows = [(action, f"{median(taken):,.0f} ms", f"{max(taken):,.0f} ms") for action, taken in times.items()]

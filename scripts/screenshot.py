@@ -13,7 +13,7 @@ PICTURE = Path(__file__).parents[1] / "docs" / "images" / "workbench.png"
 def main() -> None:
     with demo_url() as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1440, "height": 860}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1440, "height": 820}, device_scale_factor=1.5)
         page.goto(url)
         page.get_by_role("treeitem").first.wait_for()
         page.reload()  # The time shown is then that of a warm server.
