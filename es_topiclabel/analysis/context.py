@@ -17,6 +17,7 @@ from es_topiclabel.analysis.traits import (
     OPENS,
     PARTICIPLE,
     PREPOSITION,
+    PUNCTUATION,
     has,
     has_any,
 )
@@ -44,6 +45,9 @@ def _used_as_nouns(tokens: Tokens) -> Ints:
     places = (has(tokens.traits, CONTENT | OPENS, without=PARTICIPLE) & ~is_plain_noun).nonzero()[0]
     own, before, after = tokens.around(places)
     is_head = has_any(before, DETERMINER | PREPOSITION) & ~has_any(after, CONTENT | DETERMINER | NOMINAL)
+    # After a preposition, a gerund with a particle is a verb: "from spinning out".
+    is_gerund = has(own, DEPENDENT, without=BASE_VERB)
+    is_head &= ~(is_gerund & has(before, PREPOSITION) & ~has_any(after, PUNCTUATION | PREPOSITION))
     modifies_next = has(after, CONTENT) & has_any(after, NOUN | CAPITAL)
     is_name = tokens.is_marked.take(places) & (has(own, BASE_VERB) | ~(modifies_next | has(own, DEPENDENT)))
     terms = tokens.term.take(places)
