@@ -5,7 +5,6 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from es_topiclabel.cli import main
 from es_topiclabel.sources import sample
@@ -42,30 +41,3 @@ def cli(capsys, monkeypatch):
 def sample_index(engine_url):
     with temporary_index(engine_url, read_records(sample.PATH)) as name:
         yield name
-
-
-@pytest.fixture(scope="module")  # Playwright holds an event loop, which would be in the way of async tests.
-def browser(chromium_path):
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
-
-
-@pytest.fixture
-def problems():
-    """Console errors, and requests that left the server. A test that expects one must take it out."""
-    found = []
-    yield found
-    assert found == []
-
-
-@pytest.fixture
-def page(browser, problems):
-    permissions = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(viewport={"width": 1440, "height": 900}, permissions=permissions) as context:
-        page = context.new_page()
-        page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        own = ("http://127.0.0.1:", "data:", "blob:", "file:")
-        page.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
-        yield page

@@ -15,10 +15,10 @@ import pytest
 import urllib3
 
 from es_topiclabel import Options, TopicLabeler
-from tests.files.serving import COMMAND
 from tests.files.texts import DOCUMENTS
 from tests.support.certificates import self_signed
 from tests.support.shim import elasticsearch_shim
+from tests.workbench.serving import COMMAND
 
 TWO_TOPICS = [list(range(6)), list(range(6, 12))]
 BASIC = "Basic " + base64.b64encode(b"ann:secret").decode()
