@@ -17,7 +17,7 @@ export function createCuration({ act, update, ban }) {
     act("Discovering topics", "No topics could be discovered", async ({ sample, options, total }, signal) => {
       const documents = await sample(signal);
       const isSample = documents.length < total;
-      const body = { ...without(options, NOT_FOR_DISCOVERY), measures: false, documents };
+      const body = { depth: 2, ...without(options, NOT_FOR_DISCOVERY), measures: false, documents };
       const { topics, warnings } = await call(`workbench/discover${isSample ? "?sample" : ""}`, { body, signal }).catch(
         withAdvice,
       );

@@ -81,15 +81,15 @@ export function createSettings(catalogue, { update, reset }) {
       taxonomy: catalogue.taxonomies,
       topics: catalogue.topic_sets,
     };
+    // A topic set is shown whole, unless a depth is given.
+    const shown = state.set || options.topics ? { depth: "all", ...defaults } : defaults;
     const isOffered = (name) => name in properties && choices[name]?.length !== 0;
     const option = (name) => {
       const schema = choices[name] ? { ...properties[name], anyOf: undefined, enum: choices[name] } : properties[name];
-      return control(name, withDefault(schema, defaults[name]), $defs, chosen[name], (value) =>
-        setOwn({ [name]: value }),
-      );
+      return control(name, withDefault(schema, shown[name]), $defs, chosen[name], (value) => setOwn({ [name]: value }));
     };
     const controls = (id, names, wrap) =>
-      part(id, [outsideChanges, choices, names.map((name) => defaults[name])], () =>
+      part(id, [outsideChanges, choices, names.map((name) => shown[name])], () =>
         wrap(names.filter(isOffered).map(option)),
       );
     const inUse = methods.filter(

@@ -24,7 +24,7 @@ export function createView({ navigate, setMinConfidence, ban, actions }) {
   function select(topic) {
     navigate({ topic: topic?.address ?? "" });
     // On a phone the hits are below the topics, and a tap must be seen to do something.
-    if (topic && matchMedia("(width < 880px)").matches) byId("hit-column").scrollIntoView();
+    if (matchMedia("(width < 880px)").matches) byId(topic ? "hit-column" : "overview").scrollIntoView();
   }
 
   const showTree = createTree(byId("tree"), { select, ban });
