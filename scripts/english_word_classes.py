@@ -82,7 +82,8 @@ def main() -> None:
         "# Written by scripts/english_word_classes.py. Corrections belong in en.toml.",
     ]
     for name, words in sorted(classify(Path(sys.argv[1])).items()):
-        lines += [f'{name} = """', *textwrap.wrap(" ".join(sorted(words)), 120), '"""']
+        # Literal strings are parsed many times faster than those that may have escapes.
+        lines += [f"{name} = '''", *textwrap.wrap(" ".join(sorted(words)), 120), "'''"]
     TARGET.write_text("\n".join(lines) + "\n")
 
 

@@ -21,10 +21,21 @@ class Reading(NamedTuple):
     """Of the content words only."""
     words: tuple[str, ...]
     """The content words as written."""
-    is_noun_phrase: bool
-    is_report: bool
-    """As `Phrases.is_report`, but without the help of context."""
-    is_filler: bool
+    traits: tuple[int, ...]
+    """One for each word."""
+
+    @property
+    def is_noun_phrase(self) -> bool:
+        return noun_phrases.by_rule(self.traits)
+
+    @property
+    def is_report(self) -> bool:
+        """As `Phrases.is_report`, but without the help of context."""
+        return not self.is_filler and is_report_by_rule(self.traits)
+
+    @property
+    def is_filler(self) -> bool:
+        return all(traits & FILLER for traits in self.traits if traits & CONTENT)
 
 
 class Reader:
@@ -46,7 +57,7 @@ class Reader:
         reading = self._readings.get(text)
         if reading is None:
             reading = self._read(text, self._main)
-            if -1 in reading.terms:
+            if len(self._dictionaries) > 1 and -1 in reading.terms:
                 reading = min(self.readings(text), key=lambda reading: reading.terms.count(-1))
             self._readings[text] = reading
         return reading
@@ -76,8 +87,4 @@ class Reader:
             if traits & CONTENT:
                 stems.append(stem)
                 words.append(word)
-        is_filler = all(traits & FILLER for traits in word_traits if traits & CONTENT)
-        is_report = not is_filler and is_report_by_rule(tuple(word_traits))
-        return Reading(
-            tuple(terms), tuple(stems), tuple(words), noun_phrases.by_rule(word_traits), is_report, is_filler
-        )
+        return Reading(tuple(terms), tuple(stems), tuple(words), tuple(word_traits))

@@ -40,7 +40,8 @@ _CASE_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 
 def split(text: str, language: str) -> list[str]:
     """Words ("C++", "e-mail") in order, with each comma, colon and `SEPARATOR`, and a `GAP` for any other mark."""
-    return _spaced(text, language).split()
+    is_plain = language == "en" and text.isascii() and text.replace(" ", "").isalnum()
+    return (text if is_plain else _spaced(text, language)).split()
 
 
 def split_fields(texts: Iterable[str], language: str) -> Iterator[str]:

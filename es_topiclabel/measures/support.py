@@ -98,6 +98,8 @@ class CorpusSupport:
         uses[np.arange(len(stems)).repeat(list(map(len, stems))), words] = 1
         log_prominence = np.log(self._prominence_of(list(numbers)) + 1e-12)
         mentions: Floats = np.exp(uses @ log_prominence) * uses.any(axis=1, keepdims=True)
+        # What is left of an absent word would become subnormal numbers, which slow every later product.
+        mentions[mentions < 1e-9] = 0
         return mentions
 
     def _prominence_of(self, stems: Sequence[str]) -> Floats:

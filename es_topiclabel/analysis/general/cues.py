@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -33,9 +33,12 @@ class CueIndex:
             tuple(stem for stem, traits in dictionary.look_up(dictionary.split(subject.name)) if traits & CONTENT)
             for subject in self.subjects
         ]
+        split = {cue: dictionary.split(cue) for subject in self.subjects for cue in (subject.name, *subject.cues)}
+        words = list(dict.fromkeys(chain.from_iterable(split.values())))
+        entry_of_word = dict(zip(words, dictionary.look_up(words), strict=True))
         for at, subject in enumerate(self.subjects):
             for rank, cue in enumerate((subject.name, *subject.cues)):
-                entries = dictionary.look_up(dictionary.split(cue))
+                entries = [entry_of_word[word] for word in split[cue]]
                 # A pair with a stop word, such as "time off", would be mistaken for its other word.
                 if 0 < len(entries) <= 2 and all(traits & CONTENT for _, traits in entries):
                     ranks[_key(*(self._word(stem) for stem, _ in entries))].setdefault(at, rank)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from typing import Annotated
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,39 +27,18 @@ class StaticEmbedder(Embedder):
         return language == "en" or self.model is not None
 
     def embed_corpus(self, corpus: Corpus) -> Floats:
-        return static_vectors(corpus, self.model).documents
-
-
-class StaticVectors:
-    """The vectors of a corpus's documents and phrases, from the pieces of each term's commonest spelling."""
-
-    def __init__(self, corpus: Corpus, model: str | None) -> None:
-        self._model = piece_vectors(model)
-        tfidf = corpus.tfidf
-        used = np.bincount(tfidf.indices).nonzero()[0]
-        self._pieces, bounds = self._model.split(_spellings(corpus, used))
-        self._starts, self._counts = np.zeros((2, tfidf.shape[1]), dtype=np.intp)
-        self._starts[used], self._counts[used] = bounds[:-1], bounds[1:] - bounds[:-1]
-        # A vector's length already says how telling a word is, so the IDF is taken out again.
-        self.documents = self.of_term_lists(tfidf.indices, tfidf.data / corpus.idf.take(tfidf.indices), tfidf.indptr)
-        if len(set(corpus.languages)) > 1:
-            self.documents = _without_languages(self.documents, np.array(corpus.languages))
-
-    def of_term_lists(self, terms: Ints, weights: Floats, bounds: Ints) -> Floats:
-        """A unit vector for each stretch of `terms` between two bounds."""
-        counts = self._counts.take(terms)
+        """From the pieces of each term's commonest spelling, so that no word is split twice."""
+        model, tfidf = piece_vectors(self.model), corpus.tfidf
+        is_used = np.bincount(tfidf.indices) > 0
+        pieces, bounds = model.split(_spellings(corpus, is_used.nonzero()[0]))
+        words = (is_used.cumsum() - 1).take(tfidf.indices)
+        counts = np.diff(bounds).take(words)
         ends = np.append(0, counts.cumsum())
-        pieces = self._pieces[(self._starts.take(terms) - ends[:-1]).repeat(counts) + np.arange(ends[-1])]
-        return unit_rows(self._model.weighted(pieces, weights.repeat(counts), ends[bounds]) @ self._model.table)
-
-
-_of_live_corpora: WeakKeyDictionary[Corpus, StaticVectors] = WeakKeyDictionary()
-
-
-def static_vectors(corpus: Corpus, model: str | None = None) -> StaticVectors:
-    if corpus not in _of_live_corpora:
-        _of_live_corpora[corpus] = StaticVectors(corpus, model)
-    return _of_live_corpora[corpus]
+        pieces = pieces.take((bounds.take(words) - ends[:-1]).repeat(counts) + np.arange(ends[-1]))
+        # A vector's length already says how telling a word is, so the IDF is taken out again.
+        weights = tfidf.data / corpus.idf.take(tfidf.indices)
+        vectors = unit_rows(model.weighted(pieces, weights.repeat(counts), ends[tfidf.indptr]) @ model.table)
+        return _without_languages(vectors, np.array(corpus.languages)) if len(set(corpus.languages)) > 1 else vectors
 
 
 def _spellings(corpus: Corpus, terms: Ints) -> list[str]:

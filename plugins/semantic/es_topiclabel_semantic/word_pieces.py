@@ -49,7 +49,7 @@ class WordLlama(PieceVectors):
 
     def split(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         # One string goes through the tokenizer faster than a batch.
-        joined = " ".join(f"{text.replace(self.SEPARATOR, ' ')} {self.SEPARATOR}" for text in texts)
+        joined = f" {self.SEPARATOR} ".join([*(text.replace(self.SEPARATOR, " ") for text in texts), ""])
         joined = " ".join(joined.replace("’", "'").split())
         pieces = np.array(self._tokenizer.encode(joined, add_special_tokens=False).ids, dtype=np.int32)
         is_separator = pieces == self._separator
