@@ -60,7 +60,7 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
         vocabulary=vocabulary,
         reader=reader,
         _records=documents.records,
-        _query_stems=reader.query_stems(query),
+        query_stems=reader.query_stems(query),
         _vectorise=vectorise,
     )
 

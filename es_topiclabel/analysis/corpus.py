@@ -33,7 +33,7 @@ class Corpus:
     vocabulary: Vocabulary
     reader: Reader
     _records: Sequence[Record]
-    _query_stems: frozenset[str]
+    query_stems: frozenset[str]
     _vectorise: Callable[["Corpus"], Floats | None]
 
     def __len__(self) -> int:
@@ -129,7 +129,7 @@ class Corpus:
         """
         is_news = self.is_content.copy()
         known = self.vocabulary.term_of_stem
-        is_news[[known[stem] for stem in self._query_stems if stem in known]] = False
+        is_news[[known[stem] for stem in self.query_stems if stem in known]] = False
         allowed = self.phrases.mostly_has(is_news.take(self.tokens.term) & (self.token_weights > 0))
         allowed &= ~self.phrases.is_denied
         if self.reader.bans.patterns:
@@ -139,7 +139,7 @@ class Corpus:
 
     def allows(self, label: str) -> bool:
         """`may_label` for any text."""
-        return not (self._query_stems.issuperset(self.stems_of(label)) or self.reader.bans.match(label))
+        return not (self.query_stems.issuperset(self.stems_of(label)) or self.reader.bans.match(label))
 
     def stems_of(self, text: str) -> tuple[str, ...]:
         """The stems of a short text's content words."""
@@ -176,6 +176,6 @@ class Corpus:
             languages=tuple(self.languages[row] for row in places),
             tokens=self.tokens.renumbered(new_rows),
             _records=[self._records[row] for row in places],
-            _query_stems=self._query_stems.union(*map(self.stems_of, query)),
+            query_stems=self.query_stems.union(*map(self.stems_of, query)),
             _vectorise=lambda _: None if self.vectors is None else self.vectors[rows],
         )

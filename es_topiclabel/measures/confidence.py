@@ -10,14 +10,17 @@ from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures.fitted import Signals, chance
 from es_topiclabel.measures.support import CorpusSupport
 
+MOST = 0.99
+"""Readers disagree too often for any name to be certain."""
+
 
 def confidences(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> Floats:
     """For the first label of each group; 0 where it has none, or says no more than the query."""
     named = [at for at, group in enumerate(groups) if group.labels and corpus.allows(group.labels[0].text)]
     found = np.zeros(len(groups))
     if named:
-        form, truth = signals(corpus, support, [groups[at] for at in named])
-        found[named] = chance("form", form) * chance("truth", truth)
+        form, truth = signals(corpus, support, [_with_text(groups[at], corpus) for at in named])
+        found[named] = np.minimum(chance("form", form) * chance("truth", truth), MOST)
     return found
 
 
@@ -50,6 +53,12 @@ def signals(corpus: Corpus, support: CorpusSupport, groups: Sequence[Group]) -> 
         "support_if_small": log_odds * smallness,
     }
     return form, truth
+
+
+def _with_text(group: Group, corpus: Corpus) -> Group:
+    """A name is neither true nor false of a blank document."""
+    rows = np.asarray(group.rows, dtype=int)
+    return Group(rows[corpus.has_text[rows]], group.labels)
 
 
 def _lower_third(support: Floats, group: Group) -> float:

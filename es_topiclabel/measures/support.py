@@ -11,13 +11,14 @@ from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.contract.support import Evidence
 from es_topiclabel.lazy import lazy
 from es_topiclabel.measures.fitted import Signals, chance
-from es_topiclabel.measures.prominence import token_prominence
+from es_topiclabel.measures.prominence import LEAD_WORDS, token_prominence
 from es_topiclabel.measures.similarity import Similarity
 from es_topiclabel.measures.subjects import SubjectShares, subject_shares
 
 VECTOR_SHARE, STORED_VECTOR_SHARE = 0.45, 0.85
 """Of meaning in the similarity of two documents; the rest is the words that they share."""
 FEW_TEXTS = 10
+SHORT_ANSWER_WORDS = 3
 CELLS_AT_ONCE = 500_000
 
 
@@ -34,9 +35,9 @@ class CorpusSupport:
 
         is_counted = corpus.has_text | vectors.any(axis=1) if is_stored and vectors is not None else corpus.has_text
         is_original = corpus.originals == np.arange(len(corpus))
-        # Copies make no topic, unless the list is little but copies.
+        # Copies make no topic, unless the list is little but copies, or they are answers that people give alike.
         if not is_stored and np.count_nonzero(is_original) >= min(FEW_TEXTS, len(corpus) / 2):
-            is_counted = is_counted & is_original
+            is_counted = is_counted & (is_original | (self._word_counts <= SHORT_ANSWER_WORDS))
         self.vectors, self.is_counted = vectors, is_counted
         self._similarity = Similarity(corpus, vectors, STORED_VECTOR_SHARE if is_stored else VECTOR_SHARE, is_counted)
 
@@ -71,7 +72,8 @@ class CorpusSupport:
 
     def signals(self, names: Sequence[str]) -> tuple[Signals, Floats]:
         """What the support is computed from, each broadcasting to names × rows; and the mentions."""
-        stems = [self._corpus.stems_of(name) for name in names]
+        words = list(map(self._own_words, names))
+        stems = list(map(tuple, words))
         mention = self._mentions(stems)
         subject = self.as_subjects(names)
         # A name's carriers are the rows that have its words or its subject.
@@ -83,7 +85,7 @@ class CorpusSupport:
             "subject": subject,
             "affinity_to_carriers": np.sqrt(affinity),
             "as_close_as_carriers": np.minimum(affinity / (usual_affinity[:, None] + 0.005), 1.2),
-            "cosine": self._cosines(names),
+            "cosine": self._cosines([" ".join(own.values()) or name for own, name in zip(words, names, strict=True)]),
             "has_cosine": self._embedder is not None,
             "mention_in_long_text": mention * self._length,
             "several_words": np.array([len(own) > 1 for own in stems])[:, None],
@@ -118,26 +120,25 @@ class CorpusSupport:
         vectors = self.vectors
         if self._embedder is None or vectors is None:
             return np.zeros((len(names), len(self._corpus)), dtype=np.float32)
-        texts = list(map(self._own_words, names))
-        return unit_rows(np.asarray(self._embedder.embed(texts), dtype=np.float32)) @ vectors.T
+        return unit_rows(np.asarray(self._embedder.embed(names), dtype=np.float32)) @ vectors.T
 
-    def _own_words(self, name: str) -> str:
-        """Without the query's, which would bring the name near every hit."""
+    def _own_words(self, name: str) -> dict[str, str]:
+        """A name's content words by their stems. The query's are left out, as every hit is about them."""
         corpus, reading = self._corpus, self._corpus.reader.read(name)
-        if len(reading.stems) < 2:
-            return name
-        terms = map(corpus.vocabulary.term_of_stem.get, reading.stems)
-        own = [word for word, term in zip(reading.words, terms, strict=True) if term is None or corpus.may_label[term]]
-        return " ".join(own) if 0 < len(own) < len(reading.words) else name
+        words = dict(zip(reading.stems, reading.words, strict=True))
+        return {stem: word for stem, word in words.items() if stem not in corpus.query_stems} or words
 
     @lazy
     def _prominence(self) -> Floats:
         return token_prominence(self._corpus)
 
     @lazy
+    def _word_counts(self) -> Ints:
+        return np.bincount(self._corpus.tokens.row, minlength=len(self._corpus))
+
+    @lazy
     def _length(self) -> Floats:
-        tokens = self._corpus.tokens
-        return np.log(np.maximum(np.bincount(tokens.row, minlength=len(self._corpus)), 1) / 20, dtype=np.float32)
+        return np.log(np.maximum(self._word_counts, 1) / LEAD_WORDS, dtype=np.float32)
 
     @lazy
     def _term_prominence(self) -> tuple[Ints, Ints, Floats]:

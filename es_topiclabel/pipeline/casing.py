@@ -38,9 +38,13 @@ class Casing:
         ]
 
     def _cased(self, label: str) -> str:
-        return _WORD.sub(lambda word: self._cased_word(word[0], is_first=word.start() == 0), label)
+        # A stop word that counts as content here is part of a name: "Doctor Who".
+        kept = {word for word in self._corpus.reader.read(label).words if word.lower() in self._language.stop_words}
+        return _WORD.sub(
+            lambda word: word[0] if word[0] in kept else self._cased_word(word[0], word.start() == 0), label
+        )
 
-    def _cased_word(self, word: str, *, is_first: bool) -> str:
+    def _cased_word(self, word: str, is_first: bool) -> str:
         lower = self._language.lower(word).replace("'", "’" if "’" in word else "'")
         has_inner_capital = any(part[1:] != part[1:].lower() for part in word.split("-"))
         is_lone_letter = len(word) == 1 and word.isupper() and not is_first

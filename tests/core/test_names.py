@@ -145,3 +145,13 @@ def test_lower_case_undoes_the_capitals_of_headlines_and_broad_names(topics):
 def test_naming_a_default_changes_nothing(topics, judged, default):
     named, plain = (topics.cluster(texts_of(judged), **options).to_dict() for options in (default, {}))
     assert named | {"took_ms": 0} == plain | {"took_ms": 0}
+
+
+def test_short_answers_that_many_give_alike_are_topics(topics):
+    result = topics.cluster(["Slow delivery"] * 10 + about("kayak", 8) + about("violin", 8))
+    assert by_label(result)["Slow delivery"] == set(range(10))
+
+
+def test_blank_documents_do_not_count_against_a_name(topics):
+    texts = [*about("espresso", 5), *about("kayak", 5), "", "the of", "!!!"]
+    assert judge(topics, texts, "espresso", [0, 1, 2, 3, 4, 10, 11, 12]).confidence > 0.8

@@ -56,6 +56,6 @@ def test_the_reference_names_the_whole_plugin_api():
     page = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
     members = {*dir(plugin.Corpus), *dir(plugin.Phrases), *dir(plugin.Request), *plugin.Corpus.__annotations__}
     # The host's own layers use these, and they may change.
-    members -= {"includes", "mostly_has", "occurrences", "reader", "term_pairs", "vocabulary"}
+    members -= {"includes", "mostly_has", "occurrences", "query_stems", "reader", "term_pairs", "vocabulary"}
     names = [*plugin.__all__, *commands.__all__, *members, *(name for name in dir(hooks) if "register_" in name)]
     assert [name for name in names if name[0] != "_" and not re.search(rf"[`.@]{name}\b", page)] == []

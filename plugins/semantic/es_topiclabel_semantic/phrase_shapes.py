@@ -16,13 +16,14 @@ class PhraseShapes:
         any_own_term = (terms * may_label).max(axis=0)
         self.own_terms: Ints = np.where(may_label, terms, any_own_term)
         """Places × phrases. A place without an own word repeats one, so that a maximum passes over it."""
-        is_own = may_label & (np.arange(len(terms))[:, None] < phrases.length)
-        self.telling_word_count: Ints = (is_own & ~phrases.is_filler[terms]).sum(axis=0)
-        """Of its own words, those that are no filler."""
+        is_inside = np.arange(len(terms))[:, None] < phrases.length
+        is_own, is_telling = may_label & is_inside, is_inside & ~phrases.is_filler[terms]
+        self.is_compound: Mask = (is_telling & corpus.is_content[terms]).sum(axis=0) > 1
+        """Whether it has several words that are no filler. The query's count: "mercury poisoning"."""
         self.is_allowed: Mask = corpus.may_label & is_own.any(axis=0)
         # It comes back to its first word where a title runs into its text: "Forums Discussion forum".
-        echoes = ((terms[2:] == terms[0]) & is_own[2:]).any(axis=0) & (self.telling_word_count > 2)
+        echoes = ((terms[2:] == terms[0]) & is_own[2:]).any(axis=0) & (is_own.sum(axis=0) > 2)
         stutters = (terms[1] == terms[0]) & is_own[1]
         reads_as_name = (phrases.is_noun_phrase | phrases.is_report) & ~echoes & ~stutters
-        self.is_sound: Mask = self.is_allowed & reads_as_name & (self.telling_word_count > 0)
+        self.is_sound: Mask = self.is_allowed & reads_as_name & (is_own & is_telling).any(axis=0)
         """Whether it reads as a name, and says something beyond the query."""

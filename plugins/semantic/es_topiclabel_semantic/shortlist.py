@@ -43,10 +43,9 @@ def phrase_shortlist(corpus: Corpus, shapes: PhraseShapes, groups: Sequence[Ints
     # The better one of its words covers the group, the more of that word's documents a longer phrase must keep:
     # "cricket club" is a special case of "cricket", but "heat pump" is none of "pump".
     is_general = inside > best_word * np.maximum(KEPT_SHARE * best_word / size, GENERAL_SHARE)
-    has_several_words = shapes.telling_word_count[phrase] > 1
     signals = {
         "precision": np.log((inside + 0.3) / (overall + 1)),
-        "compound": (is_general & has_several_words) * np.minimum(inside / size / GENERAL_SHARE, 1),
+        "compound": (is_general & shapes.is_compound[phrase]) * np.minimum(inside / size / GENERAL_SHARE, 1),
         "fragment": corpus.phrases.is_fragment[phrase],
         "report": corpus.phrases.is_report[phrase],
     }
