@@ -10,6 +10,7 @@ from es_topiclabel.arrays import Floats, Ints, count_pairs, unit_rows
 from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.contract.support import Evidence
 from es_topiclabel.lazy import lazy
+from es_topiclabel.measures.denials import contradictions
 from es_topiclabel.measures.fitted import Signals, chance
 from es_topiclabel.measures.prominence import LEAD_WORDS, token_prominence
 from es_topiclabel.measures.similarity import Similarity
@@ -66,6 +67,7 @@ class CorpusSupport:
             some = new[start : start + step]
             signals, mention = self.signals(some)
             arrays = np.stack([chance("support", signals), mention, signals["cosine"]], axis=1, dtype=np.float32)
+            arrays *= ~contradictions(self._corpus, some)[:, None]
             self._known.update(zip(some, arrays, strict=True))
         known = np.array([self._known[name] for name in names], dtype=np.float32)
         return Evidence(*known.reshape(len(names), len(Evidence._fields), len(self._corpus)).swapaxes(0, 1))

@@ -155,3 +155,11 @@ def test_short_answers_that_many_give_alike_are_topics(topics):
 def test_blank_documents_do_not_count_against_a_name(topics):
     texts = [*about("espresso", 5), *about("kayak", 5), "", "the of", "!!!"]
     assert judge(topics, texts, "espresso", [0, 1, 2, 3, 4, 10, 11, 12]).confidence > 0.8
+
+
+def test_a_name_that_denies_is_untrue_of_the_texts_that_affirm(topics):
+    complaints = [f"My {one} is not waterproof" for one in ("jacket", "tent", "watch", "bag", "phone", "hat")]
+    praise = [f"This {one} is truly waterproof" for one in ("camera", "torch", "speaker")]
+    texts = complaints + praise + about("violin", 12)
+    assert by_label(topics.cluster(texts))["not waterproof"] == set(range(6))
+    assert judge(topics, texts, "not waterproof", [6, 7, 8]).confidence < 0.1

@@ -57,4 +57,5 @@ def _log_odds(chances: Floats) -> Floats:
 
 
 def _chance(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return chances
