@@ -24,6 +24,7 @@ MODULES = (
     "es_topiclabel.server",
     "es_topiclabel.testing",
     "es_topiclabel_external",
+    "es_topiclabel_generative",
 )
 
 

@@ -12,6 +12,7 @@ from es_topiclabel_semantic.row_sets import membership, outside, spread
 from es_topiclabel_semantic.shortlist import phrase_shortlist, subject_shortlist
 from es_topiclabel_semantic.weights import WEIGHTS, Signals, weighted_sum
 
+MOST_JUDGED_WHOLE = 1_500
 JUDGED_ROWS = 300
 """In a longer list, the names compete on a sample of about this size."""
 JUDGED_ROWS_OF_GROUP = 8
@@ -93,7 +94,7 @@ class Proposer:
     def _judged(self, groups: Sequence[Ints]) -> tuple[Support, Floats]:
         """The support among the rows that names are judged on, and groups × those rows: 1 for a member."""
         corpus = self.corpus
-        if len(corpus) <= 1.5 * JUDGED_ROWS:
+        if len(corpus) <= MOST_JUDGED_WHOLE:
             return self._request.support(corpus), membership(groups, len(corpus))
         share = JUDGED_ROWS / len(corpus)
         samples = [spread(rows, max(round(share * len(rows)), JUDGED_ROWS_OF_GROUP)) for rows in groups]
