@@ -24,6 +24,7 @@ from es_topiclabel.analysis.traits import (
     NOUN,
     OPENS,
     PARTICIPLE,
+    PARTICLE,
     PREPOSITION,
     TROUBLE,
 )
@@ -45,6 +46,7 @@ _WORD_CLASSES = {
     "before_verbs": (BEFORE_VERB, 0),
     "determiners": (DETERMINER, 0),
     "prepositions": (PREPOSITION, 0),
+    "particles": (PARTICLE, 0),
     "citing": (CITES, 0),
 }
 _SHORTEST_WITH_ENDING = 6

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.ngrams import LONGEST_RUN, repeated_runs
-from es_topiclabel.analysis.reports import are_denied, are_reports
+from es_topiclabel.analysis.reports import are_denied, are_reports, lack_particle
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.traits import CLOSES, CONTENT, DEPENDENT, FILLER, NEGATION, NOMINAL, NOUN, OPENS, has
@@ -171,7 +171,7 @@ class Phrases:
         """The commonest spelling of each phrase, which must occur. One call for many is far quicker than many calls.
 
         With a set of rows for each, the spelling there is preferred: "universe" and "university" share a stem.
-        A phrase that those rows mostly deny is spelt with its negation.
+        A phrase that those rows mostly deny is spelt with its negation, and a report with its verb's particle.
         """
         if not len(phrases):
             return []
@@ -191,6 +191,10 @@ class Phrases:
                 is_denied = (negated_counts > 1) & (2 * negated_counts > np.bincount(which, is_own))
                 votes[is_denied[which] & ~is_negated] = 0
                 starts, lengths = starts - (is_denied[which] & is_negated), lengths + is_denied
+        if (is_cut := lack_particle(self._tokens, self._lasts[occurrences])).any():
+            takes_particle = (2 * np.bincount(which, is_cut) > counts) & self.is_report[phrases]
+            votes[takes_particle[which] & ~is_cut] = 0
+            lengths = lengths + takes_particle
         offsets = np.minimum(np.arange(lengths.max()), lengths[which, None] - 1)
         winners = _elect(self._tokens.word.take(starts[:, None] + offsets, mode="clip"), which, votes).tolist()
         spelt = self._words.__getitem__

@@ -14,7 +14,10 @@ from es_topiclabel.analysis.traits import (
     NEGATION,
     NOMINAL,
     NOUN,
+    NUMBER,
     PARTICIPLE,
+    PARTICLE,
+    PREPOSITION,
     TROUBLE,
     has,
     has_any,
@@ -45,6 +48,8 @@ def _may_be_verb(traits: Ints) -> Mask:
 @lru_cache(maxsize=4096)
 def is_report_by_rule(traits: tuple[int, ...]) -> bool:
     """Whether words with these traits are a denial, an outcome or a request."""
+    if traits and traits[-1] & PARTICLE:
+        traits = traits[:-1]
     if not 2 <= len(traits) <= LONGEST_REPORT or not traits[-1] & CONTENT:
         return False
     first, *inner, last = traits
@@ -56,6 +61,14 @@ def is_report_by_rule(traits: tuple[int, ...]) -> bool:
         return bool(traits[-2] & NOUN)
     is_verb = first & BASE_VERB and (first & DEPENDENT or not first & NOMINAL or traits[1] & DETERMINER)
     return bool(is_verb and not first & FILLER and last & NOUN) and all(word & (CONTENT | DETERMINER) for word in inner)
+
+
+def lack_particle(tokens: Tokens, lasts: Ints) -> Mask:
+    """Which occurrences end in a verb whose particle follows: "cannot log in", but not "declined in Spain"."""
+    following = tokens.traits_after.take(lasts)
+    has_object = has_any(tokens.traits_after.take(lasts + 1, mode="clip"), CONTENT | DETERMINER | NUMBER)
+    ends_in_verb = has_any(tokens.traits.take(lasts), BASE_VERB | PARTICIPLE | TROUBLE)
+    return ends_in_verb & has(following, PARTICLE) & ~(has(following, PREPOSITION) & has_object)
 
 
 def are_denied(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:

@@ -40,6 +40,8 @@ COLON: Final = 1 << 19
 """Is a colon, or stands before one."""
 DASH: Final = 1 << 20
 """Is a dash or a bar between spaces, or stands before one."""
+PARTICLE: Final = 1 << 21
+"""May complete a verb, as in "timed out"."""
 
 MARKS: Final = COMMA | COLON | DASH
 PLAIN_NOUN: Final = CONTENT | OPENS | CLOSES | NOMINAL | NOUN

@@ -198,6 +198,18 @@ def test_what_people_report_or_ask_is_a_report(text, report):
     assert report in marked("is_report", [text])
 
 
+@pytest.mark.parametrize(
+    ("texts", "label"),
+    [
+        (["Connection timed out on login", "VPN connection timed out", "Why connection timed out"], "timed out"),
+        (["Staff cannot log in from home", "I cannot log in", "We cannot log in at all"], "cannot log in"),
+        (["Card declined in Spain", "My card declined in a shop", "Card declined in 2024"], "declined"),
+    ],
+)
+def test_a_report_keeps_the_particle_of_its_verb(topics, texts, label):
+    assert any(one.endswith(label) for one in labels(topics.cluster(texts + about("violin", 12))))
+
+
 @pytest.mark.parametrize("text", ["the prime minister", "the company announced", "the bank raised the rate"])
 def test_other_phrases_are_no_report(text):
     assert marked("is_report", [text]) == set()
