@@ -59,8 +59,8 @@ def _clause_texts(key: str, value: object) -> Iterator[str]:
         yield from _interval_texts(list(value.values()))
     elif key == "embedding" and isinstance(value, Mapping):
         yield from _input_texts(value.get("input"))
-    elif key in _SYNTAX and isinstance(value, Mapping):
-        yield _OPERATORS.sub(" ", str(value.get("query", ""))[:1_000])
+    elif key in _SYNTAX and isinstance(value, Mapping) and isinstance(value.get("query"), str):
+        yield _OPERATORS.sub(" ", value["query"][:1_000])
     elif key in _ON_ONE_FIELD and isinstance(value, Mapping):
         for sought in value.values():
             text = sought.get("query", sought.get("value")) if isinstance(sought, Mapping) else sought

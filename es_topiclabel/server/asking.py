@@ -21,6 +21,7 @@ class Asking(NamedTuple):
         return self.options in _OFF
 
     def requested(self) -> object:
+        check_size("'ext.topiclabel'", self.options)
         try:
             return {} if self.options == b"true" else parse(self.options, comments=True)
         except InputError as error:
@@ -38,8 +39,6 @@ def taken_apart(data: bytes) -> Asking | None:
         outer = splicing.find(data, "ext")
         if not outer or not (ours := splicing.find(data, EXTENSION, outer.value.start)):
             return None
-        if not data.startswith(_OFF, ours.value.start):
-            check_size("A search that asks for topics", data)
         search = splicing.without(data, ours)
         if splicing.is_empty(search, outer.value.start):
             search = splicing.without(data, outer)

@@ -15,7 +15,7 @@ from es_topiclabel.server import splicing
 from es_topiclabel.server.asking import QUOTED_KEY, Asking, taken_apart
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.off_loop import off_loop
-from es_topiclabel.server.parsing import check_size, encode
+from es_topiclabel.server.parsing import SEARCH_ROOM, check_size, encode
 from es_topiclabel.server.refusals import RefusalError, engine_shaped
 from es_topiclabel.server.replies import in_spite_of, reply, reshaped, take_filter_path, untouched, wants_pretty
 from es_topiclabel.server.topic_search import TopicSearch
@@ -23,6 +23,7 @@ from es_topiclabel.server.upstream import Reply, raw_path
 
 MAX_ASKING_ITEMS = 1_000
 _ITEMS_AT_ONCE = 4
+_LEAST_ROOM_OF_AN_ITEM = 8 * 1024
 _OF_THE_REPLY = ("filter_path", "pretty", "typed_keys", "rest_total_hits_as_int")
 
 
@@ -79,11 +80,12 @@ def _prepared(request: Request, data: bytes, index: str) -> tuple[list[_Item], b
     if len(items) > MAX_ASKING_ITEMS:
         raise InputError(f"At most {MAX_ASKING_ITEMS:,} items of a multi-search may ask for topics.")
     wanting = [item for item in items if not item.asking.is_off]
-    texts = (text for item in wanting for text in (item.header, *item.asking))
-    check_size("What asks for topics in a multi-search", *texts)
+    texts = (text for item in wanting for text in (item.header, item.asking.options))
+    check_size("The sum of a multi-search's headers and 'ext.topiclabel'", *texts)
     for item in wanting:
+        room = max(SEARCH_ROOM // len(wanting), _LEAST_ROOM_OF_AN_ITEM)
         try:
-            item.search = TopicSearch(request, item.asking, {}, _index_of(item.header) or index)
+            item.search = TopicSearch(request, item.asking, {}, _index_of(item.header) or index, room)
         except (OptionError, RefusalError) as error:
             item.refusal = error
         except InputError:

@@ -14,6 +14,9 @@ MAX_NESTING = 200
 # What the proxy's own process parses at most. No other request moves while the parser runs.
 MAX_PARSED_BYTES = 8 * 2**20
 MAX_PARSED_VALUES = 200_000
+SEARCH_ROOM = 2 * MAX_PARSED_VALUES
+"""How many bytes of a search are parsed. A value takes two at least."""
+_LEAST_ROOM = 64
 
 
 class _Spelled(float):
@@ -58,6 +61,29 @@ def parse_object(data: bytes, *, comments: bool = False, keep_spelling: bool = F
     if not isinstance(value := parse(data, comments=comments, keep_spelling=keep_spelling), dict):
         raise InputError("The request body must be a JSON object.")
     return value
+
+
+def parse_search(data: bytes, room: int = SEARCH_ROOM) -> Json:
+    """A search of any size. Past `room` bytes its long parts, such as a list of ids, stay text that `encode` copies."""
+    if not isinstance(value := _outline(data, room), dict):
+        raise InputError("The request body must be a JSON object.")
+    return value
+
+
+def _outline(text: bytes, room: int) -> Any:
+    if len(text) <= room:
+        # The engines take some faulty UTF-8 that Python refuses.
+        return parse(text.decode(errors="replace").encode(), comments=True, keep_spelling=True)
+    try:
+        parts = splicing.parts(text, room // _LEAST_ROOM)
+        is_array = text.startswith(b"[")
+        # Each level halves the room at least, which bounds the depth.
+        share = room // max(len(parts) if is_array else len(parts) // 2, 2)
+        if is_array:
+            return [_outline(part, share) for part in parts]
+        return {json.loads(key): _outline(part, share) for key, part in zip(parts[::2], parts[1::2], strict=True)}
+    except (ValueError, TypeError, RecursionError):
+        return orjson.Fragment(text)
 
 
 def beside_documents(data: bytes, *, comments: bool = False) -> Json:

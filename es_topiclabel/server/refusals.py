@@ -28,6 +28,10 @@ def engine_shaped(error: TopicLabelError) -> dict[str, Any]:
     return {"error": {"root_cause": [cause], **cause}, "status": status}
 
 
+def out_of_time() -> RefusalError:
+    return RefusalError("Clustering did not finish within timeout_ms.", 504, "timeout_exception")
+
+
 def too_large(what: str, limit: float) -> RefusalError:
     reason = f"{what} exceeds the limit of {round(limit / 2**20, 3):g} MB."
     return RefusalError(reason, 413, "content_too_long_exception")

@@ -6,6 +6,7 @@ Values are skipped, never parsed. RE2 does that without the interpreter's lock. 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 import re2
@@ -49,6 +50,14 @@ class Member(NamedTuple):
 
 def items(array: bytes) -> Iterator[bytes]:
     return (array[span] for span in _children(array, b"["))
+
+
+def parts(text: bytes, most: int) -> list[bytes]:
+    """The elements of an array, or the keys and values of an object in turn, unless they are more than `most`."""
+    spans = list(islice(_children(text, b"[" if text.startswith(b"[") else b"{"), most + 1))
+    if len(spans) > most:
+        raise ValueError("it has too many parts")
+    return [text[span] for span in spans]
 
 
 def as_array(values: Iterable[bytes]) -> bytes:

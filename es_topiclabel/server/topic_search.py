@@ -21,7 +21,7 @@ from es_topiclabel.server.asking import Asking
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.cache import key_of
 from es_topiclabel.server.off_loop import on_loop, steps_off_loop
-from es_topiclabel.server.parsing import encode, parse_object
+from es_topiclabel.server.parsing import SEARCH_ROOM, encode, parse_search
 from es_topiclabel.server.upstream import Reply
 from es_topiclabel.server.workers import caller_of
 from es_topiclabel.sources.records import as_records
@@ -39,10 +39,11 @@ _SHARE_FOR_THE_WINDOW = 0.8
 class TopicSearch:
     """The flow's backend in the proxy. Making one checks the options, and belongs off the loop like the flow itself."""
 
-    def __init__(self, request: Request, asking: Asking, params: Mapping[str, str], index: str) -> None:
+    def __init__(
+        self, request: Request, asking: Asking, params: Mapping[str, str], index: str, room: int = SEARCH_ROOM
+    ) -> None:
         self._request, self._state = request, request.app.state
-        # The engines take some faulty UTF-8 that Python refuses.
-        body = parse_object(asking.search.decode(errors="replace").encode(), comments=True, keep_spelling=True)
+        body = parse_search(asking.search, room)
         self._options, parsed = self._state.policy.admit_and_parse(asking.requested(), index)
         self._plan = SearchPlan(Search(params, body), parsed)
         self.page = asking.search

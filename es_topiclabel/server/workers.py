@@ -12,7 +12,7 @@ from starlette.requests import Request
 from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.server.pool.handle import Job, Worker
 from es_topiclabel.server.pool.messages import Call, pickled
-from es_topiclabel.server.refusals import RefusalError
+from es_topiclabel.server.refusals import RefusalError, out_of_time
 from es_topiclabel.server.settings import Settings
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ class Workers:
                 result: T = await job.outcome
                 return result
         except TimeoutError:
-            raise RefusalError("Clustering did not finish within timeout_ms.", 500, "timeout_exception") from None
+            raise out_of_time() from None
         finally:
             if job in self._queue:
                 self._queue.remove(job)

@@ -78,7 +78,7 @@ def test_limits(server, path, body, encoding, status):
 
 @pytest.mark.parametrize("path", ["/_topiclabel/cluster", "/_search", "/_search_with_clusters", "/service/cluster"])
 def test_too_many_values_are_refused_before_they_are_parsed(server, path):
-    body = b'{"ext":{"topiclabel":{}},"query":[' + b"[]," * 100_000 + b"[]]}"
+    body = b'{"ext":{"topiclabel":{"fields":[' + b"[]," * 100_000 + b"[]]}}}"
     reply = server.request("POST", path, body=body, headers=JSON)
     assert (reply.status, b"200,000 JSON values" in reply.data) == (413, True)
 

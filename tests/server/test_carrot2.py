@@ -246,3 +246,8 @@ def test_dcs_errors(dcs, query, body, message):
     reply = dcs.request("POST", f"/service/cluster?{query}", body)
     assert (reply.status, reply.json()["type"]) == (400, "BAD_REQUEST")
     assert reply.json()["message"].startswith(message)
+
+
+def test_a_search_too_large_to_parse_is_passed_on(search):
+    large = {"bool": {"must": shop.QUERY, "must_not": [{"terms": {"number": [-1] * 60_000}}] * 4}}
+    assert labels(search(search_request=SEARCH | {"query": large})) == labels(search())

@@ -105,3 +105,15 @@ def test_the_fields_that_a_method_declares_are_fetched(server, engine_url):
     with temporary_index(engine_url, documents) as name:
         result = single(server, name, {}, fields=["body"], labeler="title")["ext"]["topiclabel"]
     assert {one["label"] for one in result["clusters"]} == {f"Catalogue of {topic}" for topic in shop.TOPICS}
+
+
+@pytest.mark.parametrize("send", [single, multi])
+def test_a_search_too_large_to_parse_gets_its_topics_and_clicks(server, shop_index, send):
+    absent = [{"terms": {"number": [-1] * 60_000}}] * 4
+    large = BODY | {"query": {"bool": {"must": shop.QUERY, "must_not": absent}}}
+    first = send(server, shop_index, large, count_all=True, keep_topics=True)
+    assert first["ext"]["topiclabel"]["warnings"] == []
+    assert facet_of(first) == facet_of(send(server, shop_index, BODY, count_all=True))
+    key, (_, count) = next(iter(facet_of(first).items()))
+    click = send(server, shop_index, large, topics=first["ext"]["topiclabel"]["topic_set"], selected=[key])
+    assert (click["hits"]["total"]["value"], facet_of(click)) == (count, facet_of(first))

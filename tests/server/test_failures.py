@@ -95,6 +95,15 @@ def test_the_wait_for_a_worker_counts_towards_the_budget(server, shop_index):
     assert search.result()["warnings"] == ["Clustering was given up after 1800 ms."]
 
 
+def test_posted_documents_that_no_worker_reads_in_time_are_a_504(server, shop_index):
+    topics(server, shop_index)
+    worker = server.worker_pids()[-1]
+    os.kill(worker, signal.SIGSTOP)
+    reply = server.request("POST", "/_topiclabel/cluster", {"documents": ["kayak"], "timeout_ms": 50})
+    os.kill(worker, signal.SIGCONT)
+    assert (reply.status, reply.json()["error"]["type"]) == (504, "timeout_exception")
+
+
 def test_a_damaged_taxonomy_costs_no_search_and_shows_no_path(engine_url, shop_index, tmp_path):
     build_taxonomy(["Shop/Espresso", "Shop/Kayak"]).save(file := tmp_path / "shop.taxonomy")
     with Server("--upstream", engine_url, "--taxonomy", f"shop={file}") as server:

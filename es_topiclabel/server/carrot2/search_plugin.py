@@ -96,15 +96,16 @@ def _admitted(
     request: Request, data: bytes, index: str
 ) -> tuple[ClusteringRequest, dict[str, str], bytes, Translation]:
     """The request, the engine's URL parameters and body, and our options."""
-    check_size("The request", data)
+    search = b""
+    with suppress(ValueError):  # The request is no JSON, or not in UTF-8.
+        if (member := splicing.find(data, "search_request")) and data.startswith(b"{", member.value.start):
+            data, search = splicing.without(data, member), data[member.value]
+    check_size("Apart from its search, the request", data)
     asked, params = ClusteringRequest.read(parse_object(data), request.query_params)
     policy = request.app.state.policy
     translation = asked.translation(policy.algorithms)
     options = policy.admit(translation.options | {"window": limits.MAX_WINDOW}, index)
-    search = encode(asked.search_request)
-    with suppress(ValueError):  # The request is not in UTF-8.
-        search = (splicing.value_of(data, "search_request") if asked.search_request else None) or search
-    return asked, params, search, replace(translation, options=options)
+    return asked, params, search or encode(asked.search_request), replace(translation, options=options)
 
 
 def _cluster_mapped(

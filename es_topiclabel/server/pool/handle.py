@@ -33,7 +33,6 @@ _PROGRAM = """
 import signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
-from es_topiclabel.server.off_loop import THREAD_FROM_BYTES, off_loop
 from es_topiclabel.server.pool.worker import main
 main()
 """

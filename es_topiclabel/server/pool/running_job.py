@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from es_topiclabel.deadline import Deadline, OutOfTime
 from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.server.pool.messages import Report, State
+from es_topiclabel.server.refusals import out_of_time
 
 T = TypeVar("T")
 log = logging.getLogger("es_topiclabel.server")
@@ -71,7 +72,7 @@ class RunningJob:
         except TopicLabelError as error:
             self._report(State.ANSWERED, error)
         except OutOfTime:
-            self._report(State.ANSWERED, TopicLabelError("Clustering did not finish within timeout_ms."))
+            self._report(State.ANSWERED, out_of_time())
         except BaseException as error:
             log.exception("Clustering failed")
             reason = f"Clustering failed with {type(error).__name__}; see the server's log."
