@@ -49,7 +49,7 @@ class Model(BaseModel):
             problem = error.errors()[0]
             reason = problem["msg"].removeprefix("Value error, ").replace("tuple", "list").rstrip(".")
             if not problem["loc"]:
-                raise OptionError(f"{reason}.") from None
+                raise OptionError(reason if reason.endswith("?") else f"{reason}.") from None
             given = _brief.repr(problem["input"])[:80]
             raise OptionError(f"Invalid {kind} {problem['loc'][0]!r}: {reason} (got {given}).") from None
 

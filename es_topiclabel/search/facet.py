@@ -1,6 +1,6 @@
 """The engine counts each topic over all matches, in one search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
 from typing import Any
@@ -13,7 +13,7 @@ from es_topiclabel.pipeline.kept import Tree, labels_of, shown_tree
 from es_topiclabel.result import Cluster
 from es_topiclabel.search.topic_queries import TopicQueries, in_category
 from es_topiclabel.topic_set import OTHER_KEY, Topic, TopicSet
-from es_topiclabel.topics.assigning import MATCHED_PREFIX
+from es_topiclabel.topics.assigning import MATCHED_PREFIX, remembered_topics
 
 PROBE_WORDS, PROBED_CATEGORIES = 40, 20
 
@@ -43,6 +43,15 @@ class Facet:
 
     def selection(self) -> Json:
         return self.queries.selection(self.options.selected, self._top_level)
+
+    @property
+    def is_from_one_search(self) -> bool:
+        return all(topic.hits for topic in self.topic_set.entries)
+
+    def remembers(self, members: Iterable[JsonView]) -> bool:
+        """Whether the set lists all these hits."""
+        listed = {(index, id) for index, _, id in remembered_topics(self.topic_set)}
+        return all((member["index"], member["id"]) in listed for member in members)
 
     def marker(self) -> Json:
         """A filter that passes every hit, and has the engine name its topics in `matched_queries`."""

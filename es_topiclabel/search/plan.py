@@ -113,15 +113,19 @@ class SearchPlan:
         return (wider, []) if wider else None
 
     def after_poor_result(self, window: Search, result: JsonView) -> Search | None:
-        """Another try at a window that may have suffered from its narrow `_source`."""
-        if not self.options.fields or result["partial"]:
+        """Another try at a window that has hits which are new to the given topics, or too narrow a `_source`."""
+        if result["partial"]:
+            return None
+        members = [*result["unassigned"], *(member for one in result["clusters"] for member in one["documents"])]
+        if (facet := self.given_facet) and not facet.remembers(members) and not self._is_marked(window):
+            return Search(window.params, {**window.body, "post_filter": self._marking})
+        if not self.options.fields:
             return None
         if result["unassigned"] and not result["fields"]:
             # The fields may be stored apart from the source, or be misspelt: then the others' names make the warning.
             return self._all_that_is_stored(window)
-        lists = [result["unassigned"], *(cluster["documents"] for cluster in result["clusters"])]
         # An index's default pipeline leaves one hit if it collapses on a field that the hits lack.
-        is_single = {member["position"] for members in lists for member in members} == {0}
+        is_single = {member["position"] for member in members} == {0}
         return self._with_whole_source(window) if is_single and window.size > 1 else None
 
     def all_matches(self, aggregations: JsonView) -> Search:
@@ -180,9 +184,19 @@ class SearchPlan:
         body = {**self._ours.body, "size": self._size}
         if self.options.is_facet:
             body = kinds.with_fixed_k(self.page, body)
-        if self.given_facet:
-            body = kinds.with_post_filter(body, self.given_facet.marker())
+        # Marking costs the engine as much as counting, and is never cached. Most clicks bring the first window again.
+        if self.given_facet and not self.given_facet.is_from_one_search:
+            body["post_filter"] = self._marking
         return Search(self._ours.params, body)
+
+    @lazy
+    def _marking(self) -> Json | None:
+        """The post filter with which the engine names each hit's topics."""
+        facet = self.given_facet
+        return kinds.with_post_filter(self._ours.body, facet.marker())["post_filter"] if facet else None
+
+    def _is_marked(self, window: Search) -> bool:
+        return window.body.get("post_filter") is self._marking
 
 
 def _cut(limit: int, setting: str) -> str:

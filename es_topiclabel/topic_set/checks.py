@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from es_topiclabel import limits
-from es_topiclabel.topic_set.parts import Topic, Vectors, unpacked
+from es_topiclabel.topic_set.parts import Hits, Topic, Vectors, unpacked
 
 
-def check_sizes(entries: Sequence[Topic]) -> None:
+def check_sizes(entries: Sequence[Topic], other_hits: Sequence[Hits]) -> None:
     words = sum(word.count(",") + 1 for topic in entries for word in topic.words)
     if words > limits.MAX_TOPIC_SET_WORDS:
         raise ValueError(f"it has {words:,} words, and the limit is {limits.MAX_TOPIC_SET_WORDS:,}")
-    hits = sum(len(place.ids) or 1 for topic in entries for place in (*topic.hits, *topic.not_hits))
+    places = [place for topic in entries for place in (*topic.hits, *topic.not_hits)]
+    hits = sum(len(place.ids) or 1 for place in (*places, *other_hits))
     if hits > limits.MAX_TOPIC_SET_HITS:
         raise ValueError(f"it lists {hits:,} hits, and the limit is {limits.MAX_TOPIC_SET_HITS:,}")
 

@@ -13,7 +13,7 @@ from es_topiclabel.errors import InputError, unknown
 from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.topic_set.checks import check_links, check_sizes, check_vectors, shown_parent
 from es_topiclabel.topic_set.keys import new_key
-from es_topiclabel.topic_set.parts import Name, Part, Share, Topic, Vectors
+from es_topiclabel.topic_set.parts import Hits, Name, Part, Share, Topic, Vectors
 
 FORMAT = "es-topiclabel topics"
 VERSION = 1
@@ -32,10 +32,12 @@ class TopicSet(Part):
     nested: dict[Name, Name] = Field(default_factory=dict, max_length=limits.MAX_FIELDS)
     """The fields that the engine keeps in nested documents, each with its path."""
     vectors: Vectors | None = None
+    other_hits: tuple[Hits, ...] = ()
+    """Hits of the search that the topics were found in, which are in none of them."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        check_sizes(self.entries)
+        check_sizes(self.entries, self.other_hits)
         check_links(self.entries)
         check_vectors(self.entries, self.vectors)
         return self

@@ -1,6 +1,6 @@
 """Puts each document into the topics of a set, whatever other documents come with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -23,14 +23,18 @@ MATCHED_PREFIX = "topiclabel:"
 
 Members = dict[str, dict[int, float]]
 """For each key, the rows of its topic with their strengths."""
+Remembered = dict[tuple[str | None, ...], set[str]]
+"""For the index, routing and id of a hit, the keys of its topics."""
 
 
 def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, request: Request) -> Members:
     """A row goes to the most similar topic of each level, if it is similar enough. `records` has one for each row."""
-    assignment = _Assignment(topic_set, records, assign_all=request.options.assign_all)
+    options = request.options
+    remembered = remembered_topics(topic_set, with_others=options.is_facet or not options.assign_all)
+    assignment = _Assignment(topic_set, _known_topics(records, remembered), assign_all=options.assign_all)
     if not topic_set.entries or not len(corpus):
         return assignment.members
-    words = _word_index(_ByIdentity(topic_set), corpus.language, request.options.synonyms)
+    words = _word_index(_ByIdentity(topic_set), corpus.language, options.synonyms)
     has, weights = words.matches(corpus), words.weights
     deciding = (weights >= 1).astype(float)
     points, centres = _points_and_centres(corpus, topic_set, request) or (None, None)
@@ -45,11 +49,11 @@ def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, reque
 
 
 class _Assignment:
-    def __init__(self, topic_set: TopicSet, records: Sequence[Record], *, assign_all: bool) -> None:
+    def __init__(self, topic_set: TopicSet, known: Mapping[int, set[str]], *, assign_all: bool) -> None:
         self.members: Members = {topic.key: {} for topic in topic_set.topics}
         self._tree, self._parts = topic_set.tree(), topic_set.parts()
         self._bars = np.array([[-np.inf if assign_all else topic.min_similarity] for topic in topic_set.entries])
-        self._known = _known_topics(records, topic_set)
+        self._known = known
 
     def add(self, rows: Ints, similarities: Floats, parent: str | None = None) -> None:
         """Share out rows among the sub-topics of `parent`. `similarities` is entries × these rows."""
@@ -112,14 +116,22 @@ def _centre(topic: Topic, origin: Floats, request: Request) -> Floats:
     return np.zeros(len(origin)) if vectors is None else seen_from(origin, vectors)[0]
 
 
-def _known_topics(records: Sequence[Record], topic_set: TopicSet) -> dict[int, set[str]]:
-    """The keys of the rows whose topics are settled: by the engine, or by the search that the set was found in."""
-    remembered: dict[tuple[str | None, ...], set[str]] = {}
+def remembered_topics(topic_set: TopicSet, *, with_others: bool = True) -> Remembered:
+    """The topics that hits had in the search that the set was found in."""
+    remembered: Remembered = {}
+    # A topic that was added later may take the hits that had none.
+    if with_others and all(entry.hits for entry in topic_set.entries):
+        remembered = {(place.index, place.routing, id): set() for place in topic_set.other_hits for id in place.ids}
     if any(entry.hits for entry in topic_set.entries):
         for key, parts in topic_set.parts().items():
             for place in (place for at in parts for place in topic_set.entries[at].hits):
                 for id in place.ids:
                     remembered.setdefault((place.index, place.routing, id), set()).add(key)
+    return remembered
+
+
+def _known_topics(records: Sequence[Record], remembered: Remembered) -> dict[int, set[str]]:
+    """The keys of the rows whose topics are settled: by the engine, or by the search that the set was found in."""
     known = {}
     for row, record in enumerate(records):
         if not record.is_hit:
@@ -129,6 +141,6 @@ def _known_topics(records: Sequence[Record], topic_set: TopicSet) -> dict[int, s
             known[row] = {
                 str(name).removeprefix(MATCHED_PREFIX) for name in names if str(name).startswith(MATCHED_PREFIX)
             }
-        elif keys := remembered.get((record.index, record.routing, record.id)):
+        elif (keys := remembered.get((record.index, record.routing, record.id))) is not None:
             known[row] = keys
     return known

@@ -63,10 +63,12 @@ def keep_topics(
         topics.append(topic)
     if len(corpus) >= LONG_LIST:
         _calibrate(topics, drafts, corpus, request)
-    if sum(len(place["ids"]) for one in topics for place in one.get("not_hits", ())) > limits.MAX_TOPIC_SET_HITS / 4:
-        topics = [topic | {"not_hits": ()} for topic in topics]
     is_left = corpus.has_text.copy()
     is_left[np.concatenate([group.rows for group in groups])] = False
+    if sum(len(place["ids"]) for one in topics for place in one.get("not_hits", ())) > limits.MAX_TOPIC_SET_HITS / 4:
+        topics = [topic | {"not_hits": ()} for topic in topics]
+    elif hits:
+        stored["other_hits"] = _listed(hits, is_left.nonzero()[0].tolist())
     left = round(int(is_left.sum()) / max(int(corpus.has_text.sum()), 1), 2)
     return TopicSet.from_dict(stored | {"unassigned_share": left, "topics": topics, "vectors": space})
 

@@ -85,6 +85,23 @@ def test_where_the_window_holds_all_matches_counts_are_sizes(found, pages):
     assert counts(result) == [*(cluster["size"] for cluster in result["clusters"]), len(result["unassigned"])]
 
 
+def test_without_counts_the_same_hits_keep_their_topics(topics, client, pages):
+    first = topics.search(client, index=pages, body=SEARCH, keep_topics=True)["ext"]["topiclabel"]
+    again = topics.search(client, index=pages, body=SEARCH, topics=first["topic_set"])["ext"]["topiclabel"]
+    assert list(map(members, again["clusters"])) == list(map(members, first["clusters"]))
+
+
+@pytest.mark.parametrize(("changes", "searches_that_name"), [({"from": 10}, 0), ({"sort": {"number": "desc"}}, 1)])
+def test_the_engine_names_topics_only_for_new_hits(found, client, pages, monkeypatch, changes, searches_that_name):
+    first, bodies, send = found(pages, SEARCH, window=40, keep_topics=True), [], client.perform_request
+    monkeypatch.setattr(client, "perform_request", lambda *args, **more: bodies.append(more) or send(*args, **more))
+    again = found(pages, SEARCH | changes, window=40, topics=first["topic_set"])
+    assert sum("topiclabel:" in str(body) for body in bodies) == searches_that_name
+    window = members({"documents": again["unassigned"]}).union(*map(members, again["clusters"]))
+    for cluster in again["clusters"]:
+        assert members(cluster) == window & ids(client, pages, cluster["query"])
+
+
 @pytest.mark.parametrize("depth", [1, 2])
 def test_labels_and_counts_hold_across_pages_sorts_and_clicks(topics, found, client, pages, depth):
     first = found(pages, SEARCH, window=40, keep_topics=True, depth=depth)

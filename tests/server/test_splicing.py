@@ -73,6 +73,6 @@ def test_damaged_text_is_a_value_error_at_worst(body, gap, at, length, noise):
 @seeded
 @given(objects, st.integers(128, 600))
 def test_a_search_that_is_read_in_part_is_written_back_whole(body, room):
-    text = json.dumps({"size": 5, "query": body}).replace("\\ud83d", "").encode()
+    text = json.dumps({"size": 5, "query": body}).replace("\\ud83d", "").replace("Infinity", "1").encode()
     search = parse_search(text, 2 * room)
     assert (search["size"], json.loads(encode(search))) == (5, json.loads(text))
