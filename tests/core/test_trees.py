@@ -1,7 +1,7 @@
 import pytest
 
 from es_topiclabel import TopicLabeler
-from tests.core.snippets import TOPICS, about, positions
+from tests.core.snippets import TOPICS, about, by_label, positions
 
 SPORT = [f"Sport: {text}" for name in ("football", "tennis") for text in about(name, 20)]
 DOCUMENTS = [{"text": text, "shelf": at < 40} for at, text in enumerate(SPORT + about("baking", 20))]
@@ -41,3 +41,11 @@ def test_any_algorithm_gives_sub_clusters_that_repeat_no_label(topics, algorithm
         names = [cluster.label.lower() for cluster in (parent, *parent.clusters)]
         assert len(set(names)) == len(names)
         assert all(positions(child) <= positions(parent) and not child.clusters for child in parent.clusters)
+
+
+def test_topics_stay_apart_if_their_broader_name_is_banned(topics):
+    football = ["wins the league", "manager sacked", "goalkeeper saves", "transfer window", "referee", "striker"]
+    tennis = ["at Wimbledon", "serve drills", "racket strings", "clay court", "doubles pair", "backhand"]
+    texts = [f"Football {rest}" for rest in football] + [f"Tennis {rest}" for rest in tennis] + about("violin", 6)
+    found = by_label(topics.cluster(texts, depth=2, banned_labels=["sport"]))
+    assert (found["Football"], found["Tennis"]) == (set(range(6)), set(range(6, 12)))

@@ -31,12 +31,14 @@ def text_length(corpus: Corpus) -> float:
     return math.log(max(len(corpus.tokens) / len(corpus) / SHORT_TEXT_WORDS, 1))
 
 
-def find_cores(corpus: Corpus, rows: Ints, is_name: Mask, request: Request, *, by_subjects: bool) -> list[Ints]:
+def find_cores(
+    corpus: Corpus, rows: Ints, is_name: Mask, request: Request, *, by_subjects: bool, may_join: bool = True
+) -> list[Ints]:
     """`is_name` marks the phrases that could name a group. The tree is built on a sample, so time grows linearly."""
     if len(rows) < 2:
         return []
     sample = spread(rows, SMALLEST_SAMPLE + len(rows) // 20)
-    cores = [sample[branch] for branch in _branches(corpus, sample, is_name, request, by_subjects)]
+    cores = [sample[branch] for branch in _branches(corpus, sample, is_name, request, by_subjects, may_join)]
     if cores and len(sample) < len(rows):
         affinity = request.support(corpus).affinity(membership(cores, len(corpus)))[:, rows]
         assignments = (affinity - affinity.mean(axis=1, keepdims=True)).round(5).argmax(axis=0)
@@ -44,22 +46,26 @@ def find_cores(corpus: Corpus, rows: Ints, is_name: Mask, request: Request, *, b
     return [core for core in cores if len(core) > 1]
 
 
-def _branches(corpus: Corpus, sample: Ints, is_name: Mask, request: Request, by_subjects: bool) -> list[Ints]:
+def _branches(
+    corpus: Corpus, sample: Ints, is_name: Mask, request: Request, by_subjects: bool, may_join: bool
+) -> list[Ints]:
     support, options = request.support(corpus), request.options
     is_stored, by_model = has_stored_vectors(corpus, request), has_model(corpus, request)
     vector_share = CORES["stored_vector_share" if is_stored else "vector_share"]
     similarity = similarities(corpus, support.vectors, vector_share, sample)
     has_name = has_phrase = shared_columns(corpus.phrases.presence, sample, is_name)
     if by_subjects and not is_stored:
-        shares = support.subjects()[1][:, sample].T.round(2)
+        subjects, shares = support.subjects()
+        shares = shares[:, sample].T.round(2)
         similarity = _with_subjects(similarity, shares, text_length(corpus))
-        has_name = np.hstack([has_phrase, shares[:, shares.sum(axis=0) > 2]])
+        common = (shares.sum(axis=0) > 2).nonzero()[0].tolist()
+        has_name = np.hstack([has_phrase, shares[:, [at for at in common if corpus.allows(subjects[at].name)]]])
 
     resolution = CORES["resolution_with_model" if by_model else "resolution"]
     branches = nameable_branches(smoothed(similarity), has_name, resolution)
     if not is_stored:
         branches = branches_or_keywords(branches, has_phrase)
-    if options.depth > 1 or len(branches) > (options.max_clusters or len(branches)):
+    if may_join and (options.depth > 1 or len(branches) > (options.max_clusters or len(branches))):
         branches = under_broader_names(branches, (has_name > 0.5).astype(np.float32))
     return branches
 

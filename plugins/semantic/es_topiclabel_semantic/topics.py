@@ -39,13 +39,19 @@ class TopicFinder:
         topics = self._with_new_topics([], self._cores(rows))
         leftovers = outside(rows, [group.rows for _, group in topics], len(self._corpus))
         if len(leftovers) >= min(FEWEST_LEFTOVERS, len(rows) / 3):
-            topics = self._with_new_topics(topics, self._cores(leftovers))
+            # Cores may be left over because their broader name failed, so they are not joined again.
+            topics = self._with_new_topics(topics, self._cores(leftovers, may_join=False))
         return ranked(self._labeled(self._or_one_topic(topics)))
 
-    def _cores(self, rows: Ints) -> list[Ints]:
+    def _cores(self, rows: Ints, *, may_join: bool = True) -> list[Ints]:
         self._request.check_time()
         return find_cores(
-            self._corpus, rows, self._proposer.shapes.is_sound, self._request, by_subjects=self._broader_names
+            self._corpus,
+            rows,
+            self._proposer.shapes.is_sound,
+            self._request,
+            by_subjects=self._broader_names,
+            may_join=may_join,
         )
 
     def _claims(self, cores: Sequence[Ints], earlier: Sequence[Claim]) -> list[Claim]:
