@@ -56,7 +56,7 @@ class Scan:
 def point_in_time(engine: Engine, index: str) -> Iterator[Scan]:
     """The two engines differ in its paths. Asking which one it is would take a cluster-wide privilege."""
     try:
-        params = {"keep_alive": KEEP_ALIVE, "allow_partial_pit_creation": False}
+        params: dict[str, Any] = {"keep_alive": KEEP_ALIVE, "allow_partial_pit_creation": False}
         opened = engine.send("POST", index_path(index, "_search/point_in_time"), **params)
     except RefusedError as error:
         if error.status_code not in (400, 405):
