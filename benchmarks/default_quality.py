@@ -1,4 +1,4 @@
-"""How well the default groups and names judged lists, with each embedder.
+"""How well the default groups and names judged lists, with and without its vectors.
 
 python -m benchmarks.default_quality SUITE... [--peer NAME=RUN]... [--write]
 """
@@ -16,7 +16,7 @@ from es_topiclabel.evaluation.summary import Summary, summarise
 from es_topiclabel.evaluation.trials import VISIBLE_CLUSTERS, judge_of
 from es_topiclabel.sources.files import read_records
 
-EMBEDDERS = {"Defaults": "static", "`minilm`": "minilm", "`none`": "none"}
+EMBEDDERS = {"Defaults": "static", "`none`": "none"}
 
 
 def table(summary: Summary, heading: str, cell: str) -> str:

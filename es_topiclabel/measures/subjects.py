@@ -48,8 +48,8 @@ def subject_shares(corpus: Corpus, prominence: Floats, embedder: Embedder | None
     shape = len(shortlist) + 1, len(corpus)
     sums = np.bincount(places[subjects] * shape[1] + rows, CUE_WEIGHT * weights, shape[0] * shape[1])
     scores: Floats = sums.reshape(shape).astype(np.float32)
-    if embedder and (vectors := corpus.vectors) is not None:
-        scores[:-1] += _subject_vectors(embedder, corpus.language)[shortlist] @ vectors.T
+    if embedder and len(shortlist) and (vectors := corpus.vectors) is not None:
+        scores[:-1] += _subject_vectors(embedder, corpus.language, shortlist.tolist()) @ vectors.T
         scores[-1] = NO_SUBJECT_WITH_VECTORS
     else:
         scores[-1] = NO_SUBJECT
@@ -61,7 +61,15 @@ def subject_shares(corpus: Corpus, prominence: Floats, embedder: Embedder | None
     return SubjectShares([index.subjects[at] for at in met], covers[met] @ chances[:-1], place_of_stems)
 
 
+def _subject_vectors(embedder: Embedder, language: str, places: list[int]) -> Floats:
+    """Each is embedded when it is first shortlisted: all at once would take a sentence model many seconds."""
+    known, subjects = _known_vectors(embedder, language), general_subjects(language)
+    if new := [at for at in places if at not in known]:
+        texts = [" ".join([subjects[at].name.lower(), *subjects[at].cues]) for at in new]
+        known.update(zip(new, unit_rows(np.asarray(embedder.embed(texts), dtype=np.float32)), strict=True))
+    return np.array([known[at] for at in places])
+
+
 @lru_cache(maxsize=8)
-def _subject_vectors(embedder: Embedder, language: str) -> Floats:
-    texts = [" ".join([subject.name.lower(), *subject.cues]) for subject in general_subjects(language)]
-    return unit_rows(np.asarray(embedder.embed(texts), dtype=np.float32))
+def _known_vectors(embedder: Embedder, language: str) -> dict[int, Floats]:
+    return {}
