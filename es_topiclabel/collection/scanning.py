@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.errors import EngineError
