@@ -62,7 +62,7 @@ def main() -> None:
             cells = [f"{ami:.3f} ({count} topics, {seconds:.1f} s)" for ami, count, seconds in figures]
             rows.append([name, *cells, mean(ami for ami, _, _ in figures)])
     table = markdown(["Way", *collections, "Mean"], rows, digits=3)
-    publish({"collection quality" + (" with a model" if args.embedder else ""): table}, "discover.md", args.write)
+    publish({"collection quality": table}, "discover.md", args.write and not args.embedder)
 
 
 if __name__ == "__main__":

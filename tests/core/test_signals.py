@@ -74,7 +74,7 @@ CASES = {
     ),
     "name.subject_in_long_text": on(lengthened(ARTICLES), group_by="topic"),
     "name.subject_beside_phrase": on(JAGUAR),
-    "name.fragment": on(JAGUAR),
+    "name.fragment": names("New York", [f"A {one} in {'New ' * (at < 7)}York" for at, one in enumerate(PLACES)]),
     "name.report": on(BANK),
     "name.truth": on(ARTICLES, **WORDS_ONLY),
     "name.fit": on(NEWS, group_by="topic", **WORDS_ONLY),
