@@ -118,7 +118,7 @@ class Segments:
         owners = passages.repeat(self.lengths)[is_suspect]
         echoed, _, echoes = count_pairs(owners[is_echoed], self._terms[is_suspect][is_echoed])
         is_topical = self._have_alike_carriers(passages[suspects], self._rows[suspects], other_rows, other_terms)
-        is_topical[echoed[echoes >= ECHO_SHARE * np.bincount(passages).take(echoed)]] = True
+        is_topical[echoed[echoes >= ECHO_SHARE * np.bincount(passages, self._is_original).take(echoed)]] = True
         return is_topical.take(passages[suspects])
 
     def _have_alike_carriers(self, passages: Ints, carriers: Ints, rows: Ints, terms: Ints) -> Mask:

@@ -139,15 +139,15 @@ class TopicSearch:
 
 def without_topics(request: Request, error: TopicLabelError, reply: bytes, window: int) -> Json:
     """The result for a window that no worker clustered: every hit is unassigned. It belongs off the loop."""
-    request.app.state.metrics.failures.labels(getattr(error, "kind", "worker_exception")).inc()
+    kind = getattr(error, "kind", "worker_exception")
+    request.app.state.metrics.failures.labels(kind).inc()
     log.warning("A search got no topics", extra={"reason": str(error)})
     hits = []
     with suppress(EngineError):
         hits = top_hits(jobs.read_search_reply(reply, object_hook=_without_source), window)
     members = unassigned(as_records(hits), ())
-    return Result(
-        unassigned=members, partial=True, warnings=(str(error),), warning_codes=("clustering_failed",)
-    ).to_dict()
+    code = "timeout" if kind == "timeout_exception" else "clustering_failed"
+    return Result(unassigned=members, partial=True, warnings=(str(error),), warning_codes=(code,)).to_dict()
 
 
 def discard(work: asyncio.Future[Any]) -> None:

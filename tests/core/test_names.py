@@ -163,3 +163,12 @@ def test_a_name_that_denies_is_untrue_of_the_texts_that_affirm(topics):
     texts = complaints + praise + about("violin", 12)
     assert by_label(topics.cluster(texts))["not waterproof"] == set(range(6))
     assert judge(topics, texts, "not waterproof", [6, 7, 8]).confidence < 0.1
+
+
+def test_copies_do_not_turn_a_topics_own_sentence_into_a_slogan(topics):
+    parts = ["crema", "grinder", "roast", "tamper", "milk"]
+    machines = [
+        {"title": f"Espresso machine {one}", "text": f"Brewing on an espresso machine: {one}."} for one in parts
+    ]
+    documents = [*machines, *machines[:4], *({"text": text} for text in about("violin", 8))]
+    assert labels(topics.cluster(documents)) == ["espresso machine", "violin"]

@@ -87,7 +87,9 @@ def test_accuracy_is_measured_on_documents_that_were_held_out():
 
 def test_an_inner_category_can_have_documents_of_its_own(name, built):
     moved = [{**one, "category": one["category"].replace("Food/Baking", "Food")} for one in EXAMPLES]
-    food, wine = name(UNSEEN["Baking"], UNSEEN["Wine"], taxonomy=built(moved))
+    # A category and its child never name siblings, so each is asked for beside another topic.
+    taxonomy = built(moved)
+    food, wine = (name(UNSEEN[topic], UNSEEN["Tennis"], taxonomy=taxonomy)[0] for topic in ("Baking", "Wine"))
     assert (food.text, food.origin["backed_off"], wine.text) == ("Food", False, "Wine")
 
 
