@@ -2,7 +2,7 @@
 
 from importlib.metadata import version as _version
 
-from es_topiclabel.errors import EngineError, InputError, OptionError, PluginError, TopicLabelError
+from es_topiclabel.base.errors import EngineError, InputError, OptionError, PluginError, TopicLabelError
 from es_topiclabel.options import Options
 from es_topiclabel.result import Cluster, Label, Labeling, Member, Result
 from es_topiclabel.topic_labeler import TopicLabeler

@@ -18,8 +18,8 @@ from pydantic import (
     model_validator,
 )
 
-from es_topiclabel import limits
-from es_topiclabel.errors import InputError, OptionError, unknown
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import InputError, OptionError, unknown
 from es_topiclabel.topic_set import OTHER_KEY, TopicSet
 
 _brief = reprlib.Repr()

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from es_topiclabel import tables
-from es_topiclabel.errors import InputError
-from es_topiclabel.json_types import JsonView
+from es_topiclabel.base.errors import InputError
+from es_topiclabel.base.json_types import JsonView
 from es_topiclabel.topic_set import TopicSet
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from html import escape
 from itertools import chain, count
 from typing import NamedTuple
 
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.json_types import Json, JsonView
 
 
 class Assignment(NamedTuple):

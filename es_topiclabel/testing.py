@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from typing import Any
 
+from es_topiclabel.base.errors import OptionError, PluginError, TopicLabelError, unknown
 from es_topiclabel.contract.methods import Method
-from es_topiclabel.errors import OptionError, PluginError, TopicLabelError, unknown
 from es_topiclabel.result import Cluster
 from es_topiclabel.topic_labeler import TopicLabeler
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from es_topiclabel import limits
-from es_topiclabel.errors import OptionError
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.result import Result

@@ -16,8 +16,8 @@ from es_topiclabel.analysis.pairs import Pairs, find_pairs
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.segmenters import lacks_extra
 from es_topiclabel.analysis.tokens import tokenise
-from es_topiclabel.arrays import Floats
-from es_topiclabel.errors import Warn
+from es_topiclabel.base.arrays import Floats
+from es_topiclabel.base.errors import Warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.documents import Documents
 from es_topiclabel.sources.fields import resolve_field

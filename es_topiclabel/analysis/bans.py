@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from es_topiclabel.analysis.ignored_values import IgnoredValues
-from es_topiclabel.errors import OptionError
+from es_topiclabel.base.errors import OptionError
 
 MAX_PATTERNS = 200
 

@@ -5,7 +5,7 @@ import numpy as np
 from es_topiclabel.analysis.passages import FEWEST_CARRIERS, Segments
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import CAPITAL, CITES, CONTENT, DETERMINER, PREPOSITION, has
-from es_topiclabel.arrays import Mask
+from es_topiclabel.base.arrays import Mask
 
 SITE_SHARE = 0.6
 """A site's name ends a field in this share of the documents."""

@@ -21,7 +21,7 @@ from es_topiclabel.analysis.traits import (
     has,
     has_any,
 )
-from es_topiclabel.arrays import Ints
+from es_topiclabel.base.arrays import Ints
 
 NOUN_SHARE = 0.2
 """A listed verb or adjective is a noun in this list if this share of its occurrences stand where only a noun can."""

@@ -12,8 +12,8 @@ from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.traits import CONTENT
-from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, count_pairs, read_only, sparse, tally
-from es_topiclabel.lazy import lazy
+from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, count_pairs, read_only, sparse, tally
+from es_topiclabel.base.lazy import lazy
 from es_topiclabel.sources.records import Record
 
 

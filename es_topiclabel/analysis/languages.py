@@ -28,7 +28,7 @@ from es_topiclabel.analysis.traits import (
     PREPOSITION,
     TROUBLE,
 )
-from es_topiclabel.errors import OptionError, unknown
+from es_topiclabel.base.errors import OptionError, unknown
 
 DEFAULT_LANGUAGE = "en"
 _ALIASES = {"no": "nb", "nn": "nb", "iw": "he", "brazilian": "pt"}

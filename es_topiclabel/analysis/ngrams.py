@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
-from es_topiclabel.arrays import Ints, Mask, order_of, ranges
+from es_topiclabel.base.arrays import Ints, Mask, order_of, ranges
 
 LONGEST_RUN = 6
 _TERM_BITS = 21

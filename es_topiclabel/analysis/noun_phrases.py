@@ -6,7 +6,7 @@ from operator import and_
 from threading import Lock
 
 from es_topiclabel.analysis.traits import NOMINAL, NOUN
-from es_topiclabel.errors import OptionError
+from es_topiclabel.base.errors import OptionError
 
 Judge = Callable[[Sequence[str]], list[bool]]
 

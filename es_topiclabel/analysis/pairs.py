@@ -28,7 +28,7 @@ from es_topiclabel.analysis.traits import (
     has_any,
 )
 from es_topiclabel.analysis.words import Entry
-from es_topiclabel.arrays import Ints
+from es_topiclabel.base.arrays import Ints
 
 FEWEST_DOCUMENTS = 3
 NAME_SHARE = 0.25

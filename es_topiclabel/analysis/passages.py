@@ -4,7 +4,7 @@ import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import CAPITAL, COLON, COMMA, DASH, TROUBLE, has
-from es_topiclabel.arrays import Array, Floats, Ints, Mask, count_pairs, numbered, ranges, run_starts
+from es_topiclabel.base.arrays import Array, Floats, Ints, Mask, count_pairs, numbered, ranges, run_starts
 
 FEWEST_CARRIERS = 3
 """A passage's carriers are the documents that have it. Copies of a document count once."""

@@ -9,7 +9,7 @@ from es_topiclabel.analysis.reports import are_denied, are_reports, lack_particl
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.traits import CLOSES, CONTENT, DEPENDENT, FILLER, NEGATION, NOMINAL, NOUN, OPENS, has
-from es_topiclabel.arrays import (
+from es_topiclabel.base.arrays import (
     Floats,
     Ints,
     Mask,
@@ -23,7 +23,7 @@ from es_topiclabel.arrays import (
     sparse,
     tally,
 )
-from es_topiclabel.lazy import lazy
+from es_topiclabel.base.lazy import lazy
 
 LONGEST_PHRASE = LONGEST_RUN - 1
 """The runs of one word more show which phrases are cut off."""

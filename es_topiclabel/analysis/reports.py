@@ -22,7 +22,7 @@ from es_topiclabel.analysis.traits import (
     has,
     has_any,
 )
-from es_topiclabel.arrays import Ints, Mask
+from es_topiclabel.base.arrays import Ints, Mask
 
 LONGEST_REPORT = 4
 

@@ -13,8 +13,8 @@ from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.splitting import FIELD_END
 from es_topiclabel.analysis.traits import CAPITAL, CONTENT, MARKS, PUNCTUATION, has
 from es_topiclabel.analysis.words import Entry
-from es_topiclabel.arrays import Ints, Mask, freeze, read_only
-from es_topiclabel.lazy import lazy
+from es_topiclabel.base.arrays import Ints, Mask, freeze, read_only
+from es_topiclabel.base.lazy import lazy
 
 
 @dataclass(frozen=True)

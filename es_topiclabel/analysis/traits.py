@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from es_topiclabel.arrays import Ints, Mask
+from es_topiclabel.base.arrays import Ints, Mask
 
 CONTENT: Final = 1 << 0
 """Carries meaning: counts in the term matrices."""

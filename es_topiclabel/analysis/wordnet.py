@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.base.errors import InputError, OptionError
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 # The regular endings that WordNet's own look-up takes off, with what replaces each.

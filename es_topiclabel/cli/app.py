@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from es_topiclabel import __version__
+from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.cli.cluster import cluster
 from es_topiclabel.cli.demo import demo
 from es_topiclabel.cli.discover import discover
@@ -18,7 +19,6 @@ from es_topiclabel.cli.search import search
 from es_topiclabel.cli.serve import serve
 from es_topiclabel.cli.tag import tag
 from es_topiclabel.console.terminal import report_error, show, warn
-from es_topiclabel.errors import TopicLabelError
 from es_topiclabel.topic_labeler import TopicLabeler
 
 DEBUG_VARIABLE = "ES_TOPICLABEL_DEBUG"

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel import limits
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
 from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import progress
-from es_topiclabel.errors import InputError
 from es_topiclabel.sources.files import File, Layout, read_file
 from es_topiclabel.topic_labeler import TopicLabeler
 

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 
 import typer
 
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.cli.option_flags import ENGINE_OPTIONS, option_flags
 from es_topiclabel.cli.output import Output, output_flags
 from es_topiclabel.cli.search import search_file
 from es_topiclabel.console.terminal import show
-from es_topiclabel.errors import OptionError
 from es_topiclabel.options import OperatorOnly, Options
 from es_topiclabel.sources import sample
 from es_topiclabel.sources.files import Layout

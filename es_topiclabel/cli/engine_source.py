@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from es_topiclabel.errors import InputError, OptionError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.errors import InputError, OptionError
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.sources.files import Layout, read_text
 
 Source = Annotated[str, typer.Argument(help="An engine's URL, or a file of documents.")]

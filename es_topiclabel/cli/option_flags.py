@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import typer
 from pydantic.fields import FieldInfo
 
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.console.flag_groups import Command, replace_with_flags
-from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Options
 from es_topiclabel.sources.files import read_text
 

@@ -9,11 +9,12 @@ from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel import atomic, tables
+from es_topiclabel import tables
+from es_topiclabel.base import atomic
+from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.cli import tree
 from es_topiclabel.console.flag_groups import Command, replace_with_flags
 from es_topiclabel.console.terminal import print_json, show, warn
-from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.sources.files import write_records, write_rows, writer_for
 from es_topiclabel.sources.records import as_records
 

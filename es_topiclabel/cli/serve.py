@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel.errors import OptionError
+from es_topiclabel.base.errors import OptionError
 
 
 def _flag(help: str, metavar: str | None = None) -> Any:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import check_target
@@ -17,7 +18,6 @@ from es_topiclabel.collection.tags import Tagger
 from es_topiclabel.console.engine_flags import Connect, engine_flags
 from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import print_json, printable, progress, report_error, show, warn
-from es_topiclabel.errors import OptionError
 from es_topiclabel.options import Options
 from es_topiclabel.sources.files import Layout, stream_records, write_records, writer_for
 from es_topiclabel.topic_set import OTHER_KEY

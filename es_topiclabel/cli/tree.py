@@ -6,8 +6,8 @@ from itertools import pairwise, zip_longest
 
 from rich.text import Text
 
+from es_topiclabel.base.json_types import JsonView
 from es_topiclabel.console.terminal import printable
-from es_topiclabel.json_types import JsonView
 from es_topiclabel.tables import lineages
 
 Row = list[Text]

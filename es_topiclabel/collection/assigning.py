@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from es_topiclabel import limits
+from es_topiclabel.base import limits
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.result import Cluster

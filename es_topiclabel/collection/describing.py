@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.collection.sampling import Sample
-from es_topiclabel.json_types import Json
 from es_topiclabel.result import Cluster, Result
 from es_topiclabel.sources.records import Record, as_records
 from es_topiclabel.topic_set import OTHER_KEY, TopicSet

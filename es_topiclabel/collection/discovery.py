@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
-from es_topiclabel import limits
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import OptionError
+from es_topiclabel.base.json_types import JsonView
 from es_topiclabel.collection.assigning import count_documents
 from es_topiclabel.collection.describing import Discovery, all_of, described
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.collection.finding import sample_topics, without_comparison
 from es_topiclabel.collection.sampling import Sample, file_records, sample_documents, sample_index
-from es_topiclabel.errors import OptionError
-from es_topiclabel.json_types import JsonView
 from es_topiclabel.pipeline.plan import Plan, Planner
 from es_topiclabel.result import Result
 from es_topiclabel.search.connection import Index

@@ -8,8 +8,8 @@ from typing import Any
 
 import orjson
 
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.search.connection import reason_of, send, sender_of
 
 BUSY = 429

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from es_topiclabel.base.deadline import Deadline, OutOfTime
+from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.collection.reach import with_fitted_reach
 from es_topiclabel.collection.sampling import Sample
-from es_topiclabel.deadline import Deadline, OutOfTime
-from es_topiclabel.errors import InputError, OptionError
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
 from es_topiclabel.pipeline.finding import find_topics
 from es_topiclabel.pipeline.kept import assign_topics

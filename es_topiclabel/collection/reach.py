@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.base.arrays import Floats, Mask
 from es_topiclabel.collection.describing import all_of
 from es_topiclabel.contract.request import Request
 from es_topiclabel.pipeline.analysing import Analysis

@@ -8,10 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from es_topiclabel import limits
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import OptionError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.engine import Engine
-from es_topiclabel.errors import OptionError
-from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import Index, index_path
 from es_topiclabel.search.kinds import Search

@@ -4,9 +4,9 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.engine import Engine
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.search.connection import RefusedError, index_path
 
 KEEP_ALIVE = "15m"

@@ -1,8 +1,8 @@
 """Makes sure that an index can take tags, before any is written."""
 
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.collection.tags import Tagger
-from es_topiclabel.errors import InputError
 from es_topiclabel.search.connection import index_path
 
 

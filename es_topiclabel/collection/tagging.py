@@ -5,12 +5,12 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
+from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.collection.scanning import Slice, point_in_time
 from es_topiclabel.collection.tag_field import prepare_field
 from es_topiclabel.collection.tags import Tagger
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.search.connection import reason_of
 
 PAGE_SIZE = 2_000

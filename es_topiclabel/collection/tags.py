@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from es_topiclabel.base.errors import InputError, OptionError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.assigning import Assigner, Lineage, batches
-from es_topiclabel.errors import InputError, OptionError
-from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.pipeline.kept import shown_tree
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.topic_set import OTHER_KEY

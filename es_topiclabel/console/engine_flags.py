@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.console.flag_groups import Command, replace_with_flags
-from es_topiclabel.errors import OptionError
 from es_topiclabel.search.connection import Connection
 
 Connect = Callable[[str], Connection]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Ints
+from es_topiclabel.base.arrays import Floats, Ints
 from es_topiclabel.contract.request import Request
 from es_topiclabel.options import Model
 from es_topiclabel.result import Label, Measures

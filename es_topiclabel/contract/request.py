@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats
+from es_topiclabel.base.arrays import Floats
 from es_topiclabel.contract.support import Support
 from es_topiclabel.options import Options
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from es_topiclabel.analysis.general import Subject
-from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.base.arrays import Floats, Mask
 
 
 class Evidence(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from es_topiclabel.base.errors import OptionError, TopicLabelError, unknown
 from es_topiclabel.contract.methods import Clusterer, Labeler
-from es_topiclabel.errors import OptionError, TopicLabelError, unknown
 from es_topiclabel.topic_labeler import TopicLabeler
 
 DEFAULT_LABELS = 5

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Mask
+from es_topiclabel.base.arrays import Mask
 from es_topiclabel.evaluation.suites import Case
 from es_topiclabel.measures import reference
 from es_topiclabel.measures.labeling import mean

@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from es_topiclabel import limits
-from es_topiclabel.errors import InputError, unknown
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import InputError, unknown
 from es_topiclabel.sources.files import read_records
 from es_topiclabel.sources.records import HIT_SECTIONS, Record, as_records
 

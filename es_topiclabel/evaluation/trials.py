@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from es_topiclabel.errors import InputError, PluginError
+from es_topiclabel.base.errors import InputError, PluginError
 from es_topiclabel.evaluation.contenders import Contender
 from es_topiclabel.evaluation.judge import Judge, Verdict
 from es_topiclabel.evaluation.suites import Case, Suite, Topic

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats
+from es_topiclabel.base.arrays import Floats
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures.fitted import Signals, chance
 from es_topiclabel.measures.support import CorpusSupport

@@ -6,7 +6,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.traits import CONTENT, NEGATION, TROUBLE, has_any
-from es_topiclabel.arrays import Mask
+from es_topiclabel.base.arrays import Mask
 
 
 def contradictions(corpus: Corpus, names: Sequence[str]) -> Mask:

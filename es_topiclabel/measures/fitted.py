@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from es_topiclabel.arrays import Floats
+from es_topiclabel.base.arrays import Floats
 
 Signals = Mapping[str, Any]
 """Numbers, or arrays that broadcast against each other, by name."""

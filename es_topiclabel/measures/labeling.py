@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats
+from es_topiclabel.base.arrays import Floats
 from es_topiclabel.contract.methods import Group
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, run_starts
+from es_topiclabel.base.arrays import Floats, run_starts
 
 LEAD_WORDS = 20
 LATE_MENTION = 0.4

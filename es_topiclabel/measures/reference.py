@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.base.arrays import Floats, Mask
 
 SIGNIFICANCE = 0.01
 BLOCK_CELLS = 2_000_000

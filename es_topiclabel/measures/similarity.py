@@ -3,7 +3,7 @@
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Mask, entry_rows, sparse
+from es_topiclabel.base.arrays import Floats, Mask, entry_rows, sparse
 
 
 class Similarity:

@@ -8,7 +8,7 @@ import numpy as np
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.general import Subject, general_subjects
 from es_topiclabel.analysis.general.cues import cue_index
-from es_topiclabel.arrays import Floats, top, unit_rows
+from es_topiclabel.base.arrays import Floats, top, unit_rows
 from es_topiclabel.contract.methods import Embedder
 
 # A subject's score for a document is its cues' weight, for the document's length, plus the cosine of their vectors.

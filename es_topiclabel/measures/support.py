@@ -6,10 +6,10 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.general import Subject
-from es_topiclabel.arrays import Floats, Ints, count_pairs, unit_rows
+from es_topiclabel.base.arrays import Floats, Ints, count_pairs, unit_rows
+from es_topiclabel.base.lazy import lazy
 from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.contract.support import Evidence
-from es_topiclabel.lazy import lazy
 from es_topiclabel.measures.denials import contradictions
 from es_topiclabel.measures.fitted import Signals, chance
 from es_topiclabel.measures.prominence import LEAD_WORDS, token_prominence

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, ranges, tally
+from es_topiclabel.base.arrays import Floats, ranges, tally
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy

@@ -6,7 +6,7 @@ from functools import partial
 
 from es_topiclabel.analysis.analyse import analyse
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.pipeline.vectors import corpus_vectors
 from es_topiclabel.sources.documents import read_documents

@@ -9,9 +9,9 @@ import numpy as np
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.general import general_subjects
 from es_topiclabel.analysis.languages import language
-from es_topiclabel.arrays import Mask, run_starts
+from es_topiclabel.base.arrays import Mask, run_starts
+from es_topiclabel.base.lazy import lazy
 from es_topiclabel.contract.methods import Group
-from es_topiclabel.lazy import lazy
 
 NAME_SHARE = 0.8
 """A word is a name if running text gives it a capital at least this often."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from es_topiclabel import limits
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Ints, Mask, tally, unit_rows
+from es_topiclabel.base import limits
+from es_topiclabel.base.arrays import Floats, Ints, Mask, tally, unit_rows
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.guards import blaming, checked_groups
 from es_topiclabel.pipeline.request import RunningRequest

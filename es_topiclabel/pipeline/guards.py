@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from es_topiclabel.arrays import freeze
+from es_topiclabel.base.arrays import freeze
+from es_topiclabel.base.errors import OptionError, PluginError, TopicLabelError
 from es_topiclabel.contract.methods import Group, Method
-from es_topiclabel.errors import OptionError, PluginError, TopicLabelError
 from es_topiclabel.result import Label, Measures
 
 DIGITS = 6

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.base.errors import PluginError
 from es_topiclabel.contract.methods import Group, Measure
-from es_topiclabel.errors import PluginError
 from es_topiclabel.measures.labeling import Siblings
 from es_topiclabel.measures.phrases import PhraseMeasures, phrase_measures
 from es_topiclabel.measures.synonymy import Synonymy

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.base.deadline import OutOfTime
+from es_topiclabel.base.errors import PluginError
 from es_topiclabel.contract.methods import Group
-from es_topiclabel.deadline import OutOfTime
-from es_topiclabel.errors import PluginError
 from es_topiclabel.pipeline.grouping import inside, renumbered
 from es_topiclabel.pipeline.guards import blaming, checked_labels, for_plugins
 from es_topiclabel.pipeline.request import RunningRequest

@@ -8,9 +8,9 @@ from es_topiclabel.analysis.bans import Bans
 from es_topiclabel.analysis.languages import require_language
 from es_topiclabel.analysis.noun_phrases import pipeline_judge
 from es_topiclabel.analysis.wordnet import open_wordnet
+from es_topiclabel.base.deadline import Deadline
+from es_topiclabel.base.errors import OptionError, unknown
 from es_topiclabel.contract.methods import Clusterer, Embedder, Labeler, Measure, Method
-from es_topiclabel.deadline import Deadline
-from es_topiclabel.errors import OptionError, unknown
 from es_topiclabel.options import NO_EMBEDDER, Options
 from es_topiclabel.pipeline.guards import blaming
 from es_topiclabel.pipeline.naming import DEFAULT_LABELER

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import pluggy
 
+from es_topiclabel.base.errors import OptionError, unknown
 from es_topiclabel.contract import hooks
 from es_topiclabel.contract.methods import Clusterer, Labeler, Method, Paradigm
-from es_topiclabel.errors import OptionError, unknown
 
 if TYPE_CHECKING:
     from typer import Typer

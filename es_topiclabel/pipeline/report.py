@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Ints, order_of, sum_rows
+from es_topiclabel.base.arrays import Ints, order_of, sum_rows
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.grouping import strengths_of
 from es_topiclabel.pipeline.guards import DIGITS

@@ -9,10 +9,10 @@ from typing import Any, Self, TypeVar
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE
-from es_topiclabel.arrays import Floats
+from es_topiclabel.base.arrays import Floats
+from es_topiclabel.base.deadline import Deadline
 from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Method
 from es_topiclabel.contract.request import Request
-from es_topiclabel.deadline import Deadline
 from es_topiclabel.measures.confidence import confidences
 from es_topiclabel.measures.support import CorpusSupport
 from es_topiclabel.options import NO_EMBEDDER, Options

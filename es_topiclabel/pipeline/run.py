@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from es_topiclabel.deadline import Deadline, OutOfTime
-from es_topiclabel.errors import TopicLabelError
+from es_topiclabel.base.deadline import Deadline, OutOfTime
+from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
 from es_topiclabel.pipeline.finding import Found, find_topics, presented
 from es_topiclabel.pipeline.given import groups_of_labeling

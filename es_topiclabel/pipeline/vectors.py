@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, unit_rows
+from es_topiclabel.base.arrays import Floats, unit_rows
 from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.contract.request import Request
 from es_topiclabel.pipeline.guards import blaming

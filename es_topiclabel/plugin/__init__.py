@@ -5,14 +5,14 @@ from es_topiclabel.analysis.general import GENERAL, Subject, general_subjects
 from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.wordnet import WordNet
-from es_topiclabel.arrays import Floats, Ints, Mask, Sparse, sum_rows, tally, top, unit_rows
-from es_topiclabel.atomic import replacing
+from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, sum_rows, tally, top, unit_rows
+from es_topiclabel.base.atomic import replacing
+from es_topiclabel.base.errors import EngineError, InputError, OptionError, TopicLabelError
 from es_topiclabel.contract.hooks import Register, hookimpl
 from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Measure
 from es_topiclabel.contract.ranking import best_labels
 from es_topiclabel.contract.request import Request
 from es_topiclabel.contract.support import Evidence, Support
-from es_topiclabel.errors import EngineError, InputError, OptionError, TopicLabelError
 from es_topiclabel.options import Model, OperatorOnly
 from es_topiclabel.pipeline.offline import analyse_texts, field_values
 from es_topiclabel.result import Label

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from es_topiclabel.errors import OptionError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.errors import OptionError
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.search.connection import parameter_text
 from es_topiclabel.search.kinds import Search, as_list
 from es_topiclabel.search.plan import EXTENSION, take_options

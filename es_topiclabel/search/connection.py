@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urlencode
 
 import urllib3
 
-from es_topiclabel.errors import EngineError, OptionError
+from es_topiclabel.base.errors import EngineError, OptionError
 
 Index = str | Sequence[str] | None
 File = str | PathLike[str] | None

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import compress, islice
 from operator import not_
 
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.search.facet import Facet
 from es_topiclabel.search.kinds import Search
 from es_topiclabel.search.notes import gaps, mark_partial

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import compress, islice
 from typing import Any
 
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json, JsonView
-from es_topiclabel.lazy import lazy
+from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.json_types import Json, JsonView
+from es_topiclabel.base.lazy import lazy
 from es_topiclabel.options import Options
 from es_topiclabel.pipeline.kept import Tree, labels_of, shown_tree
 from es_topiclabel.result import Cluster

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Mapping
 from typing import Any, Protocol, TypeVar
 
-from es_topiclabel.errors import EngineError, OptionError, TopicLabelError
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.errors import EngineError, OptionError, TopicLabelError
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.run import cluster_or_warn
 from es_topiclabel.result import Result

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.json_types import Json, JsonView
 
 DEFAULT_SIZE = 10
 # These retrievers rank a window of their children's hits.

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from es_topiclabel.deadline import Deadline, OutOfTime
-from es_topiclabel.errors import EngineError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.deadline import Deadline, OutOfTime
+from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.arguments import split_arguments
 from es_topiclabel.search.connection import Index, index_path, reason_of, send, sender_of

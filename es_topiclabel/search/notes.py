@@ -1,6 +1,6 @@
 """Warnings about an engine's reply, in a result that is already plain JSON."""
 
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.search.connection import reason_of
 
 

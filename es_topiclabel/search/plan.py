@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from es_topiclabel.json_types import Json, JsonView
-from es_topiclabel.lazy import lazy
+from es_topiclabel.base.json_types import Json, JsonView
+from es_topiclabel.base.lazy import lazy
 from es_topiclabel.options import Options
 from es_topiclabel.search import kinds
 from es_topiclabel.search.facet import Facet

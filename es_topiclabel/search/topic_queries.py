@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.sources.filters import ids_filter
 from es_topiclabel.sources.records import HIT_SECTIONS
 from es_topiclabel.topic_set import OTHER_KEY, Category, Hits, TopicSet

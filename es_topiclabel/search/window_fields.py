@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.options import Options
 from es_topiclabel.search.kinds import Search, as_list
 from es_topiclabel.sources.records import HIT_SECTIONS

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.server import splicing
 from es_topiclabel.server.off_loop import THREAD_FROM_BYTES

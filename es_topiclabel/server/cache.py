@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.server.pool.messages import pickled, unpickled
 
 # How a reply to a search, or to a multi-search of one, begins. It differs between searches that find the same.

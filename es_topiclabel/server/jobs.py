@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from es_topiclabel import EngineError, InputError, OptionError, TopicLabeler, TopicLabelError
 from es_topiclabel.analysis.general import GENERAL
-from es_topiclabel.deadline import Deadline
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.deadline import Deadline
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.flow import topics_in

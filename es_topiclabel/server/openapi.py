@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 
 _OBJECT = {"type": "object"}
 _TEXT = {"type": "string"}

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import orjson
 
-from es_topiclabel.errors import InputError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.errors import InputError
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.server import splicing
 from es_topiclabel.server.refusals import RefusalError, too_large
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from es_topiclabel import Options, TopicLabeler, TopicSet
 from es_topiclabel.analysis.general import GENERAL
+from es_topiclabel.base.errors import OptionError, unknown
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.contract.methods import Method
-from es_topiclabel.errors import OptionError, unknown
-from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.pipeline.plan import chosen_methods, params_by_method
 from es_topiclabel.server.operator_only import marked_fields, marked_in
 from es_topiclabel.server.settings import Settings

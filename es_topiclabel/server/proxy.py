@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from es_topiclabel.errors import InputError, OptionError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.errors import InputError, OptionError
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.server.asking import is_plain, taken_apart

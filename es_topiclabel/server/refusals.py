@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from es_topiclabel.errors import InputError, OptionError, TopicLabelError
+from es_topiclabel.base.errors import InputError, OptionError, TopicLabelError
 
 
 class RefusalError(TopicLabelError):

@@ -11,7 +11,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
 from es_topiclabel.server.parsing import encode, parse_object

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import DirectoryPath, Field, FilePath, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 
-from es_topiclabel.errors import OptionError
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.options import Model
 
 _PATHS = {"ca_certs", "client_cert", "client_key", "tls_cert", "tls_key", "taxonomies", "topic_sets", "templates"}

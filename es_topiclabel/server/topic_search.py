@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from starlette.requests import Request
 
 from es_topiclabel import EngineError, OptionError, Result, TopicLabelError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.report import unassigned
 from es_topiclabel.search.connection import reason_of
 from es_topiclabel.search.flow import find_topics, top_hits

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from starlette.requests import Request
 
-from es_topiclabel.errors import TopicLabelError
+from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.server.pool.handle import Job, Worker
 from es_topiclabel.server.pool.messages import Call, pickled
 from es_topiclabel.server.refusals import RefusalError, out_of_time

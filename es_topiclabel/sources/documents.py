@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from es_topiclabel import limits
-from es_topiclabel.errors import Warn
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import Warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.fields import prose_fields, resolve_field
 from es_topiclabel.sources.records import Record, as_text

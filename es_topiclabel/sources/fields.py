@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from es_topiclabel.errors import Warn, unknown
+from es_topiclabel.base.errors import Warn, unknown
 from es_topiclabel.sources.paths import matches
 from es_topiclabel.sources.prose import Field, choose_prose
 from es_topiclabel.sources.records import Record

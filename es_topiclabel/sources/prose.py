@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import fmean
 
-from es_topiclabel.lazy import lazy
+from es_topiclabel.base.lazy import lazy
 
 PROSE_WORDS = 2.5
 """Words in a mean value from which a field is prose; most tags and dates stay below."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from es_topiclabel import limits
-from es_topiclabel.errors import InputError
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.paths import follow, is_missing, is_vector, leaves, matches
 
 HIT_SECTIONS = ("_source", "fields", "highlight")

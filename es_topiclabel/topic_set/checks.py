@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from es_topiclabel import limits
+from es_topiclabel.base import limits
 from es_topiclabel.topic_set.parts import Hits, Topic, Vectors, unpacked
 
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
-from es_topiclabel import limits
-from es_topiclabel.arrays import Floats
+from es_topiclabel.base import limits
+from es_topiclabel.base.arrays import Floats
 
 LONGEST_ORIGIN = 10_000
 

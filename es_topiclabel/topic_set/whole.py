@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from es_topiclabel import atomic, limits
-from es_topiclabel.errors import InputError, unknown
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base import atomic, limits
+from es_topiclabel.base.errors import InputError, unknown
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.topic_set.checks import check_links, check_sizes, check_vectors, shown_parent
 from es_topiclabel.topic_set.keys import new_key
 from es_topiclabel.topic_set.parts import Hits, Name, Part, Share, Topic, Vectors

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Ints
+from es_topiclabel.base.arrays import Floats, Ints
 from es_topiclabel.contract.request import Request
 from es_topiclabel.sources.records import Record
 from es_topiclabel.topic_set import Topic, TopicSet

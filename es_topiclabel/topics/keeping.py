@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from es_topiclabel import limits
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.base import limits
+from es_topiclabel.base.arrays import Floats, Mask
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.contract.request import Request
-from es_topiclabel.json_types import Json
 from es_topiclabel.result import Cluster
 from es_topiclabel.sources.filters import ids_by_place
 from es_topiclabel.sources.records import Record

@@ -10,7 +10,7 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.ngrams import find_runs
 from es_topiclabel.analysis.traits import PUNCTUATION
-from es_topiclabel.arrays import Ints, Sparse
+from es_topiclabel.base.arrays import Ints, Sparse
 from es_topiclabel.options import Options
 from es_topiclabel.topics.word_rule import Word
 

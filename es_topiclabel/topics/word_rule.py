@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from es_topiclabel.arrays import Floats, Mask
+from es_topiclabel.base.arrays import Floats, Mask
 from es_topiclabel.topic_set import Topic
 
 ENOUGH = 0.33

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from es_topiclabel import InputError, OptionError, Options, TopicSet, limits
+from es_topiclabel import InputError, OptionError, Options, TopicSet
+from es_topiclabel.base import limits
 from es_topiclabel.search.facet import Facet
 
 VERSION_1 = Path(__file__).with_name("version-1.topics")

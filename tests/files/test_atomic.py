@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from es_topiclabel import atomic
+from es_topiclabel.base import atomic
 
 
 def test_the_mode_and_a_link_are_kept(tmp_path):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import Layout, parse_file, read_records
 from tests.files.test_formats import CASES
 from tests.files.test_reader import as_csv, as_xlsx

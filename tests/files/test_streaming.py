@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from es_topiclabel.errors import InputError, OptionError
+from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.sources.files import formats, read_records, stream_records, streams, write_records, writer
 from tests.files.test_reader import RECORDS, TABLES, as_csv, as_lines
 

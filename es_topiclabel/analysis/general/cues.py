@@ -11,7 +11,7 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.general import Subject, general_subjects
 from es_topiclabel.analysis.traits import CONTENT
-from es_topiclabel.arrays import Floats, Ints, Sparse, count_pairs, ranges, tally
+from es_topiclabel.base.arrays import Floats, Ints, Sparse, count_pairs, ranges, tally
 from es_topiclabel.options import Options
 
 RANK_HALVING = 20

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from es_topiclabel.errors import OptionError, unknown
+from es_topiclabel.base.errors import OptionError, unknown
 
 
 class Number(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field
 
 from es_topiclabel import OptionError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.options import Model
 from es_topiclabel.server.carrot2.translation import Algorithm, Translation, find_algorithm, translate
 from es_topiclabel.sources.records import HIT_SECTIONS

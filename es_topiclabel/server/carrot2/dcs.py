@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Route
 
 from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError
 from es_topiclabel.analysis.languages import find_language
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline import run
 from es_topiclabel.server import jobs, splicing
 from es_topiclabel.server.bodies import read_body

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from es_topiclabel.errors import OptionError, unknown
+from es_topiclabel.base.errors import OptionError, unknown
 
 _KINDS = ("exact", "glob", "regexp")
 _TOKEN = re.compile(r'"[^"]*"|\'[^\']*\'|\S+')

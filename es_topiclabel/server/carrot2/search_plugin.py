@@ -13,9 +13,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError, limits
+from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError
 from es_topiclabel.analysis.languages import find_language
-from es_topiclabel.json_types import Json
+from es_topiclabel.base import limits
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.search.flow import top_hits, topics_in
 from es_topiclabel.server import jobs, splicing
 from es_topiclabel.server.bodies import read_body

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from es_topiclabel import limits
 from es_topiclabel.analysis.languages import find_language
-from es_topiclabel.errors import OptionError
-from es_topiclabel.json_types import Json
+from es_topiclabel.base import limits
+from es_topiclabel.base.errors import OptionError
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.server.carrot2 import attributes, dictionaries
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from es_topiclabel.errors import TopicLabelError
+from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.server.off_loop import THREAD_FROM_BYTES, off_loop
 from es_topiclabel.server.pool.messages import Abandon, Report, State, pickled, unpickled
 from es_topiclabel.server.settings import Settings

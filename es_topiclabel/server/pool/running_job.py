@@ -9,8 +9,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from es_topiclabel.deadline import Deadline, OutOfTime
-from es_topiclabel.errors import TopicLabelError
+from es_topiclabel.base.deadline import Deadline, OutOfTime
+from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.server.pool.messages import Report, State
 from es_topiclabel.server.refusals import out_of_time
 

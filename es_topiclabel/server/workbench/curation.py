@@ -3,8 +3,8 @@
 from typing import Any
 
 from es_topiclabel import TopicLabeler, TopicSet
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.discovery import Discoverer
-from es_topiclabel.json_types import Json, JsonView
 from es_topiclabel.options import Model
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.server.jobs import with_plan

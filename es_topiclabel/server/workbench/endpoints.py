@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from es_topiclabel import TopicLabeler
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import beside_documents, encode

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.options import Model, Options
 from es_topiclabel.server.parsing import parse_object
 from es_topiclabel.sources.embedded import EmbeddedIndex

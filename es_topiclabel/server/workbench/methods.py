@@ -1,7 +1,7 @@
 """Which algorithms and labelers the page can offer, given the operator's settings. This runs in a worker."""
 
 from es_topiclabel import OptionError, TopicLabeler
-from es_topiclabel.json_types import Json, JsonView
+from es_topiclabel.base.json_types import Json, JsonView
 
 _REMEDY = {"taxonomy": "general"}
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Base64Bytes, Field
 
 from es_topiclabel import Result, tables
-from es_topiclabel.json_types import Json
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.options import Model
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.sources.fields import prose_fields

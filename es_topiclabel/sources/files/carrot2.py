@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files.contents import Record
 
 _START = re.compile(r"(?:\s*+<[?!].*?>)*+\s*+<searchresult[\s/>]", re.DOTALL)

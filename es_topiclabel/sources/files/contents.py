@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from es_topiclabel.errors import OptionError
+from es_topiclabel.base.errors import OptionError
 
 Record = dict[str, Any]
 Numbered = Iterable[tuple[int, Record]]

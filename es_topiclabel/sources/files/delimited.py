@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import header, table
 from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.header import Row

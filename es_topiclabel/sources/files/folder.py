@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files.contents import Record
 from es_topiclabel.sources.files.streams import read_text
 

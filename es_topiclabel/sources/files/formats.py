@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import PurePath
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import carrot2, citations, delimited, json_values, parquet, unread, workbook
 from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.streams import lines, read_all, text_blocks, too_large, unpacked

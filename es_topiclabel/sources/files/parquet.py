@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files.contents import Reading, Record
 from es_topiclabel.sources.files.streams import too_large
 from es_topiclabel.sources.paths import is_vector

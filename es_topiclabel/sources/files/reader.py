@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import folder, formats
 from es_topiclabel.sources.files.contents import File, Layout, Numbered, Reading, Record
 from es_topiclabel.sources.files.streams import MAX_FILE_BYTES, naming, opened, too_large

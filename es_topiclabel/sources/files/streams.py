@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20
 FORMATS = "CSV, TSV, xlsx, JSON, JSON Lines, Parquet or plain text"

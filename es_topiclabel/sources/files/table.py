@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice, pairwise
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import header
 from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.header import Row

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files.streams import FORMATS
 
 

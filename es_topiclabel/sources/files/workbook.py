@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
-from es_topiclabel.errors import InputError
+from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import table
 from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.header import Row

@@ -14,9 +14,9 @@ from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO
 
-from es_topiclabel import atomic
-from es_topiclabel.errors import OptionError
-from es_topiclabel.json_types import JsonView
+from es_topiclabel.base import atomic
+from es_topiclabel.base.errors import OptionError
+from es_topiclabel.base.json_types import JsonView
 from es_topiclabel.sources.files import workbook
 
 Writer = Callable[[BinaryIO, Iterable[JsonView]], None]
