@@ -2,12 +2,14 @@
 
 import gzip
 import json
+import os
+import sys
 import tracemalloc
 
 import pytest
 
 from es_topiclabel.base.errors import InputError, OptionError
-from es_topiclabel.sources.files import formats, read_records, stream_records, streams, write_records, writer
+from es_topiclabel.sources.files import read_records, stream_records, streams, write_records, writer
 from tests.files.test_reader import RECORDS, TABLES, as_csv, as_lines
 
 MANY = [
@@ -27,8 +29,7 @@ FILES = {
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(formats, "_START_BYTES", 5_001)
-    monkeypatch.setattr(streams, "_BLOCK_BYTES", 333)
+    monkeypatch.setattr(streams, "_BLOCK_BYTES", 5_004)
 
 
 @pytest.mark.usefixtures("small_blocks")
@@ -45,14 +46,40 @@ def test_a_streamed_table_as_people_save_it(form, tmp_path):
     assert list(stream_records(path)) == RECORDS
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1252", "The café was closed"), ("utf-8", "Straße"), ("cp1252", "It’s broken")],
+)
+def test_the_first_letter_beyond_ascii_may_come_late(encoding, text, tmp_path):
+    start = "id,text\n" + f"1,{'The delivery was late again. ' * 100}\n" * 1_600
+    (path := tmp_path / "a.csv").write_bytes(f"{start}2,{text}\n".encode(encoding))
+    assert path.stat().st_size > 4 * 2**20
+    assert list(stream_records(path))[-1] == read_records(path)[-1] == {"id": "2", "text": text}
+
+
 @pytest.mark.usefixtures("small_blocks")
-def test_what_comes_late_in_a_stream(tmp_path, caplog):
+def test_a_late_quotation_mark_in_tsv_that_quotes_nothing(tmp_path):
+    (path := tmp_path / "a.tsv").write_text("id\ttext\n" + "1\tPlain tea\n" * 1_000 + '2\t"Jaws" is a film\n')
+    assert list(stream_records(path))[-1]["text"] == '"Jaws" is a film'
+
+
+def test_a_pipe_is_streamed(monkeypatch):
+    source, sink = os.pipe()
+    with os.fdopen(sink, "wb") as pipe:
+        pipe.write(gzip.compress(as_csv().encode("cp1252")))
+    with os.fdopen(source) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        assert list(stream_records("-")) == RECORDS
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_what_comes_late_in_a_stream(tmp_path):
     start = "id,text,\n" + "1,Plain tea,\n" * 1_000
     (path := tmp_path / "a.csv").write_bytes(f"{start}2,Café,note\n".encode())
     assert list(stream_records(path))[-1] == {"id": "2", "text": "Café", "column3": "note"}
-    path.write_bytes(f"{start}2,Café,\n".encode("cp1252"))
-    assert len(list(stream_records(path))) == 1_001
-    assert "Save it as UTF-8" in caplog.text
+    path.write_bytes(start.replace("tea", "té").encode() * 4 + "2,Café,\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"mixes encodings.*2,Caf"):
+        list(stream_records(path))
     (path := tmp_path / "a.jsonl").write_text(as_lines(MANY) + '{"text": tea}\n' + as_lines(MANY), "utf-8")
     with pytest.raises(InputError, match=r"a\.jsonl: invalid JSON in line 901, column 10"):
         list(stream_records(path))

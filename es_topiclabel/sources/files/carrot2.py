@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from xml.etree import ElementTree
 
 from es_topiclabel.base.errors import InputError
@@ -14,9 +15,9 @@ def looks_like_carrot2(text: str) -> bool:
     return _START.match(text) is not None
 
 
-def records(text: str) -> Iterator[Record]:
+def records(blocks: Iterator[str]) -> Iterator[Record]:
     try:
-        root = ElementTree.fromstring(text.lstrip())
+        root = ElementTree.fromstringlist(chain([next(blocks).lstrip()], blocks))
     except ElementTree.ParseError as error:
         raise InputError(f"invalid XML: {error}.") from None
     # A saved result also lists documents inside its groups, but only by reference.

@@ -2,17 +2,16 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import header, table
 from es_topiclabel.sources.files.contents import Numbered, Reading
 from es_topiclabel.sources.files.header import Row
-from es_topiclabel.sources.files.streams import MAX_FILE_BYTES
+from es_topiclabel.sources.files.streams import MAX_FILE_BYTES, lines
 
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"? *\n')
@@ -27,19 +26,19 @@ def looks_like_table(text: str) -> bool:
     return bool(_EXCEL_HINT.match(text)) or any(fit.regularity > _REGULAR and fit.votes > 0 for fit in fits)
 
 
-def records(start: str, lines: Iterator[str], reading: Reading) -> Numbered:
-    """The records in `lines`, whose first text is `start`."""
+def records(start: str, text: IO[str], reading: Reading) -> Numbered:
+    """The records in `text`, whose first block is `start`."""
     if hint := _EXCEL_HINT.match(start):
-        return table.records(_rows(islice(lines, 1, None), hint[1], first_line=2), reading)
+        return table.records(_rows(islice(lines(text), 1, None), hint[1], first_line=2), reading)
     fits = [fit for separator in _SEPARATORS if (fit := _fit(start, separator, reading.layout.header_row)).is_plausible]
     if not fits:
         # One column: its commas belong to the text, whether or not it is quoted.
-        rows = _rows(lines, ",", keep_spaces=True)
+        rows = _rows(lines(text), ",", keep_spaces=True)
         return table.records((row._replace(cells=[",".join(row.cells)]) for row in rows), reading)
     separator = max(fits, key=lambda fit: (fit.votes > 0, fit.regularity)).separator
-    if separator == "\t" and not _quotes_its_cells(start, is_cut=reading.streaming and len(start) > _SAMPLE_CHARACTERS):
-        return table.records((Row(at, at, line.split("\t")) for at, line in enumerate(lines, 1)), reading)
-    return table.records(_rows(lines, separator), reading)
+    if separator == "\t" and not _quotes_its_cells(text):
+        return table.records((Row(at, at, line.split("\t")) for at, line in enumerate(lines(text), 1)), reading)
+    return table.records(_rows(lines(text), separator), reading)
 
 
 class _Fit(NamedTuple):
@@ -77,13 +76,10 @@ def _fit(text: str, separator: str, header_row: int | None = None) -> _Fit:
     return _Fit(separator, regularity, votes, len(rows), starts_at_top=not start)
 
 
-def _quotes_its_cells(start: str, is_cut: bool) -> bool:
+def _quotes_its_cells(text: IO[str]) -> bool:
     """Most programs that write TSV quote nothing, so a quotation mark is just text."""
-    # The start of a long file may end inside a quoted cell, which the second ending closes.
-    for ending in ("", '"') if is_cut else ("",):
-        with suppress(InputError):
-            deque(_rows((start + ending).split("\n"), "\t"), maxlen=0)
-            return True
+    with suppress(InputError):
+        return all(_rows(lines(text), "\t"))
     return False
 
 

@@ -1,10 +1,9 @@
 """Parquet, through pyarrow."""
 
 import datetime
-import io
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files.contents import Reading, Record
@@ -14,11 +13,7 @@ from es_topiclabel.sources.paths import is_vector
 _BATCH_ROWS = 1_000
 
 
-def looks_like_parquet(start: bytes) -> bool:
-    return start.startswith(b"PAR1\x15")  # The magic number, and the first byte of a page's header.
-
-
-def records(file: io.BufferedIOBase, reading: Reading) -> Iterator[Record]:
+def records(file: IO[bytes], reading: Reading) -> Iterator[Record]:
     try:
         import pyarrow.parquet
     except ImportError:

@@ -51,7 +51,7 @@ def parse_file(
     with naming(name):
         if len(data) > max_bytes:
             raise too_large(max_bytes)
-        return _gathered(formats.records(io.BufferedReader(io.BytesIO(data)), reading), reading)
+        return _gathered(formats.records(io.BytesIO(data), reading), reading)
 
 
 def parse_records(
@@ -80,7 +80,7 @@ def _at(path: str | os.PathLike[str], reading: Reading) -> Numbered:
             return
         if not reading.streaming and Path(path).is_file() and Path(path).stat().st_size > reading.max_bytes:
             raise too_large(reading.max_bytes)
-        with opened(path) as stream:
+        with opened(path, reading.streaming) as stream:
             yield from formats.records(stream, reading)
 
 

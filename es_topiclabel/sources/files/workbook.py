@@ -1,12 +1,11 @@
 """Excel workbooks."""
 
 import datetime
-import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import table
@@ -19,11 +18,11 @@ _MOST_DIGITS = 15
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9]", re.ASCII)
 
 
-def records(data: bytes, reading: Reading) -> Numbered:
+def records(file: IO[bytes], reading: Reading) -> Numbered:
     """The records on the sheet that was asked for, or else on the one that holds the most text."""
     try:
-        _check_archive(data, reading.max_bytes)
-        sheets = _sheets(data)
+        _check_archive(file, reading.max_bytes)
+        sheets = _sheets(file)
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file.
@@ -87,21 +86,21 @@ def _named(titles: list[str], name: str) -> str:
     raise InputError(f"it has no sheet {name!r}. Choose from: {', '.join(titles)}.")
 
 
-def _check_archive(data: bytes, max_bytes: int) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def _check_archive(file: IO[bytes], max_bytes: int) -> None:
+    with zipfile.ZipFile(file) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("it is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.")
         if sum(member.file_size for member in archive.infolist()) > max_bytes:
             raise InputError(f"it unpacks to more than the limit of {max_bytes / 2**20:g} MB.")
 
 
-def _sheets(data: bytes) -> dict[str, list[Row]]:
+def _sheets(file: IO[bytes]) -> dict[str, list[Row]]:
     """The filled rows of each visible sheet."""
     import openpyxl
 
     sheets = {}
     with warnings.catch_warnings(action="ignore"):  # They are about styles, which are not read.
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # Some programs record a wrong size.
                 rows = enumerate(sheet.iter_rows(values_only=True), 1)
