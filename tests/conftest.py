@@ -7,6 +7,10 @@ spacy_pipelines  makes en_core_web_sm and de_core_news_sm loadable by name, in s
 wordnet_folder   Debian's wordnet-base, or TEST_WORDNET
 chromium_path    for Playwright's `executable_path`: Chromium on PATH, or TEST_CHROMIUM
 docker_compose   the path of the program
+network          for a test that itself installs packages or fetches a model
+
+A test that uses one of them is marked `slow`, and `--quick` leaves it out. All workers share the engines, so a test
+touches only indices that it made.
 
 TEST_ENGINE_URL replaces both engines with a running Elasticsearch or OpenSearch. Fill an engine with
 `tests.support.engine.temporary_index`. WordNet and Chromium are system packages: a test that lacks one is skipped,
@@ -16,14 +20,13 @@ but fails where CI is set.
 import os
 import shutil
 from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import downloads
-from tests.support.engine import OpenSearch
+from tests.support.shared_engines import engine_keeper, shared_engine
 from tests.support.shim import elasticsearch_shim
 
 settings.register_profile(
@@ -32,12 +35,42 @@ settings.register_profile(
 settings.load_profile("quick")
 
 GIVEN_ENGINE = os.environ.get("TEST_ENGINE_URL", "").rstrip("/")
+SLOW_FIXTURES = {"url_of_engine", "chromium_path", "libreoffice", "wordnet_folder", "network"}
+
+# The workers already fill the cores. Every program that a test starts inherits these.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests that need no engine, browser or download")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.option.markexpr = f"({config.option.markexpr}) and not slow" if config.option.markexpr else "not slow"
+        os.environ["HF_HUB_OFFLINE"] = "1"
+    if not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        os.environ["TEST_ENGINE_KEEPER"] = stack.enter_context(engine_keeper())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
 def url_of_engine():
-    with ExitStack() as engines:
-        yield cache(lambda version: GIVEN_ENGINE or engines.enter_context(OpenSearch(version)).url)
+    return lambda version: GIVEN_ENGINE or shared_engine(os.environ["TEST_ENGINE_KEEPER"], version)
+
+
+@pytest.fixture(scope="session")
+def network():
+    """It only marks the test."""
 
 
 @pytest.fixture(scope="session")
@@ -57,7 +90,7 @@ def shim_url(engine_url):
 
 
 @pytest.fixture(scope="session")
-def spacy_pipelines():
+def spacy_pipelines(network):
     with pytest.MonkeyPatch.context() as patch:
         for folder in downloads.spacy_pipelines():
             patch.syspath_prepend(folder)
@@ -82,7 +115,7 @@ def chromium_path():
 
 
 @pytest.fixture(scope="session")
-def docker_compose():
+def docker_compose(network):
     return downloads.docker_compose()
 
 

@@ -43,16 +43,19 @@ def test_static_takes_a_model2vec_folder(topics, model2vec):
     assert groups(topics.cluster(ANIMALS + MONEY, params={"model": str(model2vec)})) == HALVES
 
 
+@pytest.mark.usefixtures("network")
 def test_a_sentence_model_is_no_static_one(topics):
     with pytest.raises(OptionError, match="no Model2Vec model"):
         topics.cluster(ANIMALS, params={"model": "sentence-transformers/all-MiniLM-L6-v2"})
 
 
+@pytest.mark.usefixtures("network")
 def test_minilm_takes_a_multilingual_model_for_german(topics):
     assert groups(topics.cluster(TIERE + GELD, embedder="minilm", language="de")) == HALVES
     assert groups(topics.cluster(TIERE + GELD, language="de")) != HALVES
 
 
+@pytest.mark.usefixtures("network")
 def test_the_numpy_encoder_agrees_with_onnxruntime():
     ours = MiniLm(model="sentence-transformers/all-MiniLM-L6-v2", weights_file="model.safetensors")
     cosines = np.vecdot(unit_rows(ours.embed(ANIMALS + MONEY)), unit_rows(MiniLm().embed(ANIMALS + MONEY)))
@@ -60,5 +63,6 @@ def test_the_numpy_encoder_agrees_with_onnxruntime():
     assert cosines.min() > 0.97
 
 
+@pytest.mark.usefixtures("network")
 def test_a_text_has_one_vector_in_any_batch():
     assert MiniLm().embed(ANIMALS + MONEY)[3] == pytest.approx(MiniLm().embed(ANIMALS[3:4])[0], abs=1e-6)

@@ -18,6 +18,7 @@ MONEY = [
 
 
 @pytest.mark.parametrize("embedder", ["static", "minilm"])
+@pytest.mark.usefixtures("network")
 def test_meaning_joins_hits_that_share_no_word(topics, embedder):
     found = sorted(map(sorted, map(positions, topics.cluster(ANIMALS + MONEY, embedder=embedder).clusters)))
     assert found == [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9]]
@@ -28,6 +29,7 @@ def test_without_an_embedder_the_words_alone_count(topics):
     assert topics.cluster(ANIMALS + MONEY, embedder="none").unassigned
 
 
+@pytest.mark.usefixtures("network")
 def test_a_sentence_model_tells_synonyms_for_the_measures(topics):
     clusters = [{"labels": ["movie", "movies", "film", "kayak"], "documents": [0]}]
     plain, judged = (topics.measure(["text"], clusters, embedder=name).clusters[0] for name in ("static", "minilm"))

@@ -144,5 +144,7 @@ def test_any_change_is_refused_or_works(topics, changes):
         result = topics.cluster(TEXTS, topics=stored, keep_topics=True)
     except OptionError:
         return
+    members = {member.position for cluster in result.clusters for member in cluster.documents}
+    assert members ^ {member.position for member in result.unassigned} == set(range(len(TEXTS)))
     json.dumps(result.to_dict(), allow_nan=False, ensure_ascii=False).encode()
     json.dumps(Facet(result.topic_set, Options(topics=stored)).aggregations(), allow_nan=False)

@@ -10,7 +10,7 @@ KEY = "test-key"
 
 
 @pytest.fixture(scope="module")
-def options():
+def options(network):
     with llama_server(KEY) as url:
         params = {"base_url": url, "model": MODEL, "hits_per_cluster": 2, "max_seconds": 600}
         yield {"group_by": "topic", "labeler": "llm", "params": params}

@@ -23,10 +23,18 @@ def taxonomy(tmp_path_factory):
 
 
 # A generative labeler needs a server: tests/generative has its check.
-@pytest.mark.parametrize("name", [name for name in METHODS if METHODS[name]["paradigm"] != "generative"])
+NAMES = [name for name in METHODS if METHODS[name]["paradigm"] != "generative"]
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "minilm")) for name in NAMES])
 def test_each_installed_method_conforms(name, request):
     needs_taxonomy = METHODS[name]["paradigm"] == "external"
-    check_method(name, **({"taxonomy": request.getfixturevalue("taxonomy")} if needs_taxonomy else {}))
+    options = {"taxonomy": request.getfixturevalue("taxonomy")} if needs_taxonomy else {}
+    check_method(name, **options)
+    kind = METHODS[name]["kind"]
+    result = TopicLabeler().cluster(THREE_TOPICS, fields="text", **{kind: name}, **options)
+    assert len(result.clusters) > 1
+    assert not result.partial
 
 
 def labeler(name_of):
@@ -61,9 +69,16 @@ class SecondSize(MeanSize):
         return {"second": len(groups[1].rows)}
 
 
-def test_sound_classes_pass():
+def test_sound_classes_pass_after_being_tried_on_every_kind_of_list():
+    sizes = set()
+
+    def name_of(corpus, group):
+        sizes.add(len(corpus))
+        return f"Group of {len(group.rows)} hits"
+
     check_method(MeanSize)
-    check_method(labeler(lambda corpus, group: f"Group of {len(group.rows)} hits"))
+    check_method(labeler(name_of))
+    assert {1, 12, 36, 41} <= sizes
 
 
 FAULTS = {

@@ -19,7 +19,7 @@ def run(*command, **settings):
 
 
 @pytest.fixture(scope="module")
-def programs(tmp_path_factory):
+def programs(network, tmp_path_factory):
     """Of an empty environment into which the project and the example were installed."""
     environment = tmp_path_factory.mktemp("example") / "venv"
     run(sys.executable, "-m", "uv", "venv", "--quiet", "--python", sys.executable, environment)

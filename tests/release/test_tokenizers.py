@@ -9,6 +9,7 @@ import pytest
 
 from es_topiclabel import TopicLabeler
 from tests.core.test_vectors import ANIMALS, MONEY
+from tests.support import downloads
 
 PROGRAM = """
 import json, sys, tokenizers
@@ -19,12 +20,10 @@ print(json.dumps([tokenizers.__version__, found]))
 """
 
 
-@pytest.mark.parametrize(("wanted", "major"), [("tokenizers<0.24", "0"), ("tokenizers>=1,<2", "1")])
-def test_each_line_of_tokenizers_gives_the_same_topics(wanted, major, tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", tmp_path, wanted], check=True
-    )
-    texts, environment = ANIMALS + MONEY, os.environ | {"PYTHONPATH": str(tmp_path)}
+@pytest.mark.parametrize("major", downloads.TOKENIZERS_LINES)
+@pytest.mark.usefixtures("network")
+def test_each_line_of_tokenizers_gives_the_same_topics(major):
+    texts, environment = ANIMALS + MONEY, os.environ | {"PYTHONPATH": str(downloads.tokenizers(major))}
     printed = subprocess.check_output(
         [sys.executable, "-c", PROGRAM], input=json.dumps(texts), text=True, env=environment
     )

@@ -13,7 +13,7 @@ from es_topiclabel import EngineError, OptionError
 from es_topiclabel.search.connection import Connection, send
 from tests.support import shop
 from tests.support.certificates import self_signed
-from tests.support.clients import ELASTIC_VERSIONS, check_first_call
+from tests.support.clients import ELASTIC_VERSIONS, first_calls
 from tests.support.engine import temporary_index
 from tests.support.shim import elasticsearch_shim
 
@@ -21,11 +21,11 @@ from tests.support.shim import elasticsearch_shim
 @pytest.mark.parametrize("version", ELASTIC_VERSIONS)
 def test_elastics_clients(engine_url, shim_url, version):
     with temporary_index(engine_url, shop.products(60)) as index:
-        check_first_call("library", shim_url, index, version)
+        assert first_calls("library", shim_url, index, version) == [(3, set(shop.TOPICS))] * 2
 
 
 def test_opensearch_py(each_engine_url, index):
-    check_first_call("library", each_engine_url, index)
+    assert first_calls("library", each_engine_url, index) == [(3, set(shop.TOPICS))] * 2
 
 
 def test_a_clients_own_errors_pass(topics, shim_url):

@@ -1,4 +1,6 @@
 import shutil
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,9 +17,15 @@ def index(each_engine_url):
 
 
 @pytest.fixture(scope="session")
-def proxy(each_engine_url):
-    with Server("--upstream", each_engine_url) as server:
-        yield server
+def proxy_before():
+    """pytest keeps one value of a fixture at a time, and would start a server at each change of engine."""
+    with ExitStack() as servers:
+        yield cache(lambda url: servers.enter_context(Server("--upstream", url)))
+
+
+@pytest.fixture(scope="session")
+def proxy(proxy_before, each_engine_url):
+    return proxy_before(each_engine_url)
 
 
 @pytest.fixture(scope="session")

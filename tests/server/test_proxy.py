@@ -8,7 +8,7 @@ import pytest
 import urllib3
 
 from tests.support import shop
-from tests.support.clients import check_first_call
+from tests.support.clients import first_calls
 from tests.support.engine import call, temporary_index
 from tests.support.shop import QUERY, TOPICS, engine_part
 
@@ -212,7 +212,7 @@ def test_long_documents_are_cut_and_the_reply_says_so(proxy, each_engine_url):
 
 
 def test_opensearch_py(proxy, index):
-    check_first_call("proxy", proxy.url, index)
+    assert first_calls("proxy", proxy.url, index) == [(3, set(shop.TOPICS))] * 3
 
 
 def test_the_media_type_may_be_in_any_case(proxy, index):

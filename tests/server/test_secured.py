@@ -13,7 +13,7 @@ from es_topiclabel import EngineError
 from es_topiclabel.search.connection import Connection, send
 from tests.support import shop
 from tests.support.certificates import self_signed, signed_by_an_old_ca
-from tests.support.clients import ELASTIC_VERSIONS, check_first_call
+from tests.support.clients import ELASTIC_VERSIONS, first_calls
 from tests.support.server import Server
 from tests.support.shim import elasticsearch_shim
 
@@ -95,7 +95,7 @@ def before_elasticsearch(shim_url):
 
 @pytest.mark.parametrize("version", ELASTIC_VERSIONS)
 def test_elastics_clients(before_elasticsearch, shop_index, version):
-    check_first_call("proxy", before_elasticsearch.url, shop_index, version)
+    assert first_calls("proxy", before_elasticsearch.url, shop_index, version) == [(3, set(shop.TOPICS))] * 3
 
 
 def test_our_own_replies_pass_the_product_check(before_elasticsearch):

@@ -14,6 +14,7 @@ from pathlib import Path
 ENGINE_VERSIONS = ("2.19", "3.5")
 SPACY_PIPELINES = ("en_core_web_sm", "de_core_news_sm")
 OLDER_CLIENTS = ("7.17", "8")
+TOKENIZERS_LINES = ("0", "1")
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 # OpenSearch refuses to run as root, and `nobody` cannot read root's home.
@@ -61,17 +62,17 @@ def spacy_pipelines() -> list[Path]:
 
 def elasticsearch_client(version: str) -> Path:
     """A folder that, first on the import path, replaces the installed `elasticsearch` client."""
-    command = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        f"elasticsearch=={version}.*",
-        "--upgrade",
-        "--target",
-    ]
-    return _cached(f"elasticsearch-py-{version}", lambda folder: subprocess.run([*command, folder], check=True))
+    return _python_package(f"elasticsearch-py-{version}", f"elasticsearch=={version}.*")
+
+
+def tokenizers(major: str) -> Path:
+    """The same for `tokenizers`."""
+    return _python_package(f"tokenizers-{major}", "--no-deps", f"tokenizers=={major}.*")
+
+
+def _python_package(name: str, *arguments: str) -> Path:
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", *arguments, "--target"]
+    return _cached(name, lambda folder: subprocess.run([*command, folder], check=True))
 
 
 def _cached(name: str, fetch: Callable[[Path], object]) -> Path:
@@ -117,6 +118,8 @@ if __name__ == "__main__":
         opensearch(version)
     for version in OLDER_CLIENTS:
         elasticsearch_client(version)
+    for major in TOKENIZERS_LINES:
+        tokenizers(major)
     spacy_pipelines()
     docker_compose()
     llama_cpp()

@@ -4,6 +4,7 @@ import pytest
 
 from es_topiclabel import TopicLabeler
 from es_topiclabel_external import build_taxonomy
+from tests.files.conftest import cli  # noqa: F401
 from tests.taxonomy.topics import EXAMPLES, grouped
 
 
