@@ -1,11 +1,9 @@
 """What is known of each language: its name, stop words, stemmer and word classes."""
 
-import runpy
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +31,7 @@ from es_topiclabel.base.errors import OptionError, unknown
 DEFAULT_LANGUAGE = "en"
 _ALIASES = {"no": "nb", "nn": "nb", "iw": "he", "brazilian": "pt"}
 _WORD_CLASS_FOLDER = Path(__file__).parent / "word_classes"
+_STOP_WORD_FOLDER = Path(__file__).parent / "stop_words"
 _WORD_CLASSES = {
     # The traits that each class gives its words, and those that it takes from them.
     "verbs": (0, NOMINAL | NOUN),
@@ -113,7 +112,7 @@ def language(code: str) -> Language:
         return frozenset(word for key in keys for word in own.get(key, "").split())
 
     function_words = listed("stop_words", "connectors", "negations", "before_verbs", "determiners", "prepositions")
-    spacy_stop_words = frozenset(runpy.run_path(str(_spacy_languages() / code / "stop_words.py"))["STOP_WORDS"])
+    spacy_stop_words = frozenset((_STOP_WORD_FOLDER / f"{code}.txt").read_text(encoding="utf-8").splitlines())
     # Splitting marks an elision ("l'") with a letter, so that it stays in the word.
     elisions = {word[:-1] + "ʼ" for word in spacy_stop_words if word.endswith("'")}
     return Language(
@@ -131,7 +130,7 @@ def language(code: str) -> Language:
 @cache
 def language_codes() -> dict[str, str]:
     """Every accepted code and English name, in lower case, with its code."""
-    codes = {path.parent.name for path in _spacy_languages().glob("*/stop_words.py")}
+    codes = {path.stem for path in _STOP_WORD_FOLDER.glob("*.txt")}
     names = tomllib.loads(Path(__file__).with_name("language_names.toml").read_text(encoding="utf-8"))
     return {name: code for name, code in names.items() if code in codes} | {code: code for code in codes} | _ALIASES
 
@@ -145,13 +144,6 @@ def require_language(name: str) -> str:
     if code := find_language(name):
         return code
     raise OptionError(unknown("language", name, language_codes()))
-
-
-def _spacy_languages() -> Path:
-    """spaCy's language data is read in place: importing spaCy takes seconds."""
-    spec = find_spec("spacy")
-    assert spec is not None
-    return Path(str(spec.origin)).parent / "lang"
 
 
 def _stemmer(code: str, letters: int | None) -> Callable[[list[str]], list[str]]:
