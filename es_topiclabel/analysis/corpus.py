@@ -98,11 +98,6 @@ class Corpus:
         frequency = np.bincount(self._weighted_pairs[1], minlength=len(self.stems))
         return read_only(1 + np.log((1 + len(self)) / (1 + frequency), dtype=np.float32))
 
-    @property
-    def rarity(self) -> Floats:
-        """Another name for `idf`."""
-        return self.idf
-
     @lazy
     def tfidf(self) -> Sparse:
         """Rows × terms: sublinear, boosted term frequency times inverse document frequency, in rows of length 1."""

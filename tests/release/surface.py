@@ -1,6 +1,6 @@
 """The public surface of the installed package, as a set of lines.
 
-`python -m tests.release.surface` prints it. Run under a release, that gives the file that later ones must keep.
+`python -m tests.release.surface` prints it. A release's file holds those of its lines that its manual shows.
 """
 
 import dataclasses
@@ -29,6 +29,7 @@ MODULES = (
 
 
 def names():
+    yield from (f"name {sample.__name__}.{name}" for name in vars(sample))
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"

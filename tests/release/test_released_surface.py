@@ -1,4 +1,4 @@
-"""A program written against a release keeps working. Never write a release's file anew; add one for the next."""
+"""A program that follows a release's manual keeps working. A line leaves a file only with a step in CHANGELOG.md."""
 
 from pathlib import Path
 
