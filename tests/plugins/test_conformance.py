@@ -69,7 +69,7 @@ class SecondSize(MeanSize):
         return {"second": len(groups[1].rows)}
 
 
-def test_sound_classes_pass_after_being_tried_on_every_kind_of_list():
+def test_sound_classes_pass_after_being_tried_on_short_blank_and_repeated_lists():
     sizes = set()
 
     def name_of(corpus, group):
@@ -78,7 +78,7 @@ def test_sound_classes_pass_after_being_tried_on_every_kind_of_list():
 
     check_method(MeanSize)
     check_method(labeler(name_of))
-    assert {1, 12, 36, 41} <= sizes
+    assert {5, 12, 36, 41} <= sizes
 
 
 FAULTS = {
