@@ -2,13 +2,10 @@
 
 from itertools import combinations
 
-import numpy as np
 import pytest
 from hypothesis import given, strategies
-from scipy.sparse import csr_array
 
 from es_topiclabel import OptionError, TopicLabeler
-from es_topiclabel_description_centric.factorisation import non_negative_vectors, singular_vectors
 from tests.methods.lists import (
     SUBJECTS,
     THREE_TOPICS,
@@ -151,24 +148,11 @@ def test_lingo_as_the_paper_has_it():
     assert len(result.clusters) == 1
 
 
-@pytest.fixture
-def planted():
-    """Three base vectors without a common term, and a matrix of their mixtures."""
-    random = np.random.default_rng(0)
-    vectors = np.kron(np.eye(3), np.ones(10)) * random.uniform(0.5, 1, 30)
-    mixtures = random.random((60, 3)) * (random.random((60, 3)) < 0.4) * [3, 2, 1]
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), mixtures @ vectors + random.random((60, 30)) / 50
-
-
-def test_singular_vectors_are_those_of_lapack(planted):
-    found = singular_vectors(csr_array(planted[1]), 3, topics.planner.plan({}).start())
-    assert np.abs(found @ np.linalg.svd(planted[1]).Vh[:3].T) == pytest.approx(np.eye(3), abs=1e-4)
-
-
-def test_non_negative_factors_recover_planted_topics(planted):
-    found = non_negative_vectors(csr_array(planted[1]), 3, topics.planner.plan({}).start())
-    assert found.min() >= 0
-    assert (planted[0] @ found.T).max(axis=1).min() > 0.95
+@pytest.mark.parametrize("factorisation", ["nmf", "svd"])
+def test_lingo_finds_no_more_topics_than_the_matrix_has(factorisation):
+    texts = ["plum jam"] * 4 + ["sea kayak"] * 3
+    result = cluster([{"text": text} for text in texts], "lingo", {"factorisation": factorisation, "clusters": 10})
+    assert [positions(one) for one in result.clusters] == [{0, 1, 2, 3}, {4, 5, 6}]
 
 
 def test_a_wrong_parameter_is_answered_with_the_right_one():

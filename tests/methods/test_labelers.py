@@ -29,11 +29,9 @@ def test_wcc_gives_l_terms_or_says_why_not(terms, shown, warnings):
     assert (len(result.clusters[0].labels), len(result.warnings)) == (shown, warnings)
 
 
-@pytest.mark.parametrize("labeler", ["wcc", "fpw", "chi2", "rsp", "noun_phrases", "informativeness", "title"])
-def test_labels_do_not_depend_on_how_many_groups_are_scored_at_a_time(labeler, monkeypatch):
-    options = {"fields": "text", "algorithm": "kmeans", "labeler": labeler}
+def test_wcc_does_not_depend_on_how_many_words_are_sorted_at_a_time(monkeypatch):
+    options = {"fields": "text", "algorithm": "kmeans", "labeler": "wcc"}
     at_once = topics.cluster(THREE_TOPICS, **options).clusters
-    monkeypatch.setattr("es_topiclabel_data_centric.sums.BLOCK_CELLS", 1)
     monkeypatch.setattr("es_topiclabel_data_centric.wcc.BLOCK_CELLS", 7)
     assert topics.cluster(THREE_TOPICS, **options).clusters == at_once
 

@@ -37,7 +37,8 @@ class KMeans(Clusterer):
         assignments = _seed(matrix, count, np.random.default_rng(self.random_state), request).argmax(axis=1)
         for _ in range(self.iterations):
             request.check_time()
-            assignments, before = centroid_similarity(matrix, parts(assignments)).argmax(axis=1), assignments
+            similarity = [centroid_similarity(matrix, places) for places in parts(assignments)]
+            assignments, before = np.argmax(similarity, axis=0), assignments
             if (assignments == before).all():
                 break
         return [rows[places] for places in parts(assignments)]

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Labeler, Request, best_labels
-from es_topiclabel_data_centric.sums import group_sums
+from es_topiclabel_data_centric.partition import group_sums
 
 LAST_RESORT = 1e-3
 """The weight of a phrase that names a cluster only if no other can."""

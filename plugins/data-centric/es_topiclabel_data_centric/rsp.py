@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Label, Labeler, Mask, Request, best_labels
-from es_topiclabel_data_centric.sums import group_sums
+from es_topiclabel_data_centric.partition import group_sums
 
 LAST_RESORT = 1e-6
 """The weight of an occurrence that names a cluster only if nothing repeats there."""

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Label, Labeler, Request, top, unit_rows
-from es_topiclabel_data_centric.sums import group_sums
+from es_topiclabel_data_centric.partition import group_sums
 
 LONGEST_VALUE = 500
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")

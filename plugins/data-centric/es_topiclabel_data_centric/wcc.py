@@ -6,7 +6,10 @@ import numpy as np
 from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request, best_labels
-from es_topiclabel_data_centric.sums import BLOCK_CELLS, group_sums
+from es_topiclabel_data_centric.partition import group_sums
+
+BLOCK_CELLS = 2_000_000
+"""How many offers are sorted at a time."""
 
 
 class WeightedCentroidCovering(Labeler):

@@ -32,18 +32,9 @@ def smallest_cluster(request: Request) -> int:
     return max(request.options.min_cluster_size, 2)
 
 
-def is_whole(corpus: Corpus) -> Mask:
-    return ~corpus.phrases.is_fragment
-
-
 def incidence(corpus: Corpus, phrases: Ints) -> Floats:
     """These phrases × rows, dense: 1 where the phrase occurs."""
-    presence = corpus.phrases.presence
-    places = np.full(presence.shape[1], len(phrases))
-    places[phrases] = np.arange(len(phrases))
-    matrix = np.zeros((len(phrases) + 1, len(corpus)), dtype=np.float32)
-    matrix[places[presence.indices], np.arange(len(corpus)).repeat(np.diff(presence.indptr))] = 1
-    return matrix[:-1]
+    return np.asarray(corpus.phrases.presence[:, phrases].T.toarray(order="C"))
 
 
 def as_labels(corpus: Corpus, names: Sequence[Ints], row_sets: Sequence[Ints], scores: Floats) -> list[list[Label]]:

@@ -5,14 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import Field
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Mask, Request, tally, top
-from es_topiclabel_description_aware.shared_phrases import (
-    SharedPhraseClusterer,
-    as_labels,
-    incidence,
-    is_whole,
-    most_clusters,
-)
+from es_topiclabel.plugin import Corpus, Floats, Group, Mask, Request, top
+from es_topiclabel_description_aware.shared_phrases import SharedPhraseClusterer, as_labels, incidence, most_clusters
 
 CLUMSY = 0.2
 """The weight of a phrase that is no noun phrase, and again of one that is a fragment."""
@@ -34,7 +28,7 @@ class SuffixTreeClustering(SharedPhraseClusterer):
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         phrases = corpus.phrases
-        fit = np.where(phrases.is_noun_phrase, 1, CLUMSY) * np.where(is_whole(corpus), 1, CLUMSY)
+        fit = np.where(phrases.is_noun_phrase, 1, CLUMSY) * np.where(phrases.is_fragment, CLUMSY, 1)
         scores = self._shared(corpus, request) * phrases.document_frequency * phrases.length**self.length_weight * fit
         bases = top(scores, max(self.base_clusters, most_clusters(request)))
         if not len(bases):
@@ -58,8 +52,7 @@ class SuffixTreeClustering(SharedPhraseClusterer):
 
         shared = has_phrase @ has_phrase.T
         overlaps = shared > self.merge_overlap * shared.diagonal()
-        sources, targets = (overlaps & overlaps.T).nonzero()
-        count, assignments = connected_components(tally(sources, targets, overlaps.shape), directed=False)
+        count, assignments = connected_components(overlaps & overlaps.T, directed=False)
         is_part: Mask = np.arange(count)[:, None] == assignments
         return is_part
 

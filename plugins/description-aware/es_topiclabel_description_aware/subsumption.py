@@ -4,13 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Request, top
-from es_topiclabel_description_aware.shared_phrases import (
-    SharedPhraseClusterer,
-    as_labels,
-    incidence,
-    is_whole,
-    most_clusters,
-)
+from es_topiclabel_description_aware.shared_phrases import SharedPhraseClusterer, as_labels, incidence, most_clusters
 
 NO_PARENT = -1
 
@@ -28,7 +22,7 @@ class Subsumption(SharedPhraseClusterer):
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         phrases = corpus.phrases
         is_concept = self._shared(corpus, request) & phrases.is_noun_phrase
-        if (whole := is_concept & is_whole(corpus)).any():
+        if (whole := is_concept & ~phrases.is_fragment).any():
             is_concept = whole
         # Of two phrases in the same documents, the longer comes first and names the concept.
         concepts = top(is_concept * (phrases.document_frequency + phrases.length / 10), self.concepts)

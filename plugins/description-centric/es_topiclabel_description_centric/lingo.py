@@ -4,12 +4,12 @@ from typing import Literal
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Ints, Label, Request, Sparse, top
+from es_topiclabel.plugin import Corpus, Floats, Ints, Label, Request, Sparse, top, unit_rows
 from es_topiclabel_description_centric.candidates import Candidates, SizeWeight
-from es_topiclabel_description_centric.factorisation import non_negative_vectors, singular_vectors
 from es_topiclabel_description_centric.label_first import LabelFirstClusterer
 
 MOST_TERMS = 2000
+NMF_UPDATES = 15
 
 
 class Lingo(LabelFirstClusterer):
@@ -26,10 +26,25 @@ class Lingo(LabelFirstClusterer):
         terms = _nameable_terms(corpus, candidates)
         if not len(terms):
             return []
-        factorise = non_negative_vectors if self.factorisation == "nmf" else singular_vectors
-        vectors = factorise(_with_unit_rows(corpus.tfidf[:, terms]), count, request)
+        vectors = self._base_vectors(corpus.tfidf[:, terms], count)
         topics = (np.bincount(terms, vector, len(corpus.stems)).astype(float) for vector in vectors)
         return candidates.nearest(topics, len(vectors), self.size_weight)
+
+    def _base_vectors(self, weights: Sparse, count: int) -> Floats:
+        """Rows of length 1, each with its heavier side positive. There may be fewer than `count`."""
+        from sklearn.decomposition import non_negative_factorization
+        from sklearn.preprocessing import normalize
+        from sklearn.utils.extmath import randomized_svd
+
+        matrix = normalize(weights.astype(float))
+        _, values, vectors = randomized_svd(matrix, count, random_state=0)
+        vectors = (vectors * np.where(vectors.max(axis=1) >= -vectors.min(axis=1), 1, -1)[:, None])[values > 1e-5]
+        if self.factorisation == "nmf" and len(vectors):
+            start = vectors.clip(0) + vectors.clip(0).mean()
+            _, vectors, _ = non_negative_factorization(
+                matrix, matrix @ start.T, start, len(start), init="custom", solver="mu", max_iter=NMF_UPDATES, tol=0
+            )
+        return unit_rows(vectors)
 
 
 def _nameable_terms(corpus: Corpus, candidates: Candidates) -> Ints:
@@ -38,8 +53,3 @@ def _nameable_terms(corpus: Corpus, candidates: Candidates) -> Ints:
     is_used = np.bincount(candidates.vectors.indices, minlength=term_count) > 0
     documents = (phrases.document_frequency * (corpus.may_label & ~phrases.is_filler))[:term_count]
     return np.sort(top(np.where(is_used, documents, 0.0), MOST_TERMS))
-
-
-def _with_unit_rows(matrix: Sparse) -> Sparse:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1)).repeat(np.diff(matrix.indptr))
-    return Sparse((matrix.data.astype(float) / lengths, matrix.indices, matrix.indptr), shape=matrix.shape)
