@@ -6,7 +6,7 @@ from es_topiclabel.base.errors import EngineError, InputError, OptionError, Plug
 from es_topiclabel.options import Options
 from es_topiclabel.result import Cluster, Label, Labeling, Member, Result
 from es_topiclabel.topic_labeler import TopicLabeler
-from es_topiclabel.topic_set import Topic, TopicSet
+from es_topiclabel.topics import Topic, TopicSet
 
 __version__ = _version("es-topiclabel")
 

@@ -20,7 +20,7 @@ from pydantic import (
 
 from es_topiclabel.base import limits
 from es_topiclabel.base.errors import InputError, OptionError, unknown
-from es_topiclabel.topic_set import OTHER_KEY, TopicSet
+from es_topiclabel.topics import OTHER_KEY, TopicSet
 
 _brief = reprlib.Repr()
 _brief.maxstring, _brief.maxlevel = 80, 3

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 from es_topiclabel import tables
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.base.json_types import JsonView
-from es_topiclabel.topic_set import TopicSet
+from es_topiclabel.topics import TopicSet
 
 if TYPE_CHECKING:
     import pandas

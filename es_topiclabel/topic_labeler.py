@@ -8,7 +8,7 @@ from es_topiclabel.base.errors import OptionError
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.result import Result
-from es_topiclabel.topic_set import TopicSet
+from es_topiclabel.topics import TopicSet
 
 
 class TopicLabeler:

@@ -20,7 +20,7 @@ from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import print_json, printable, progress, report_error, show, warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.files import Layout, stream_records, write_records, writer_for
-from es_topiclabel.topic_set import OTHER_KEY
+from es_topiclabel.topics import OTHER_KEY
 
 ASSIGNING_OPTIONS = {"topics", "fields", "depth", "assign_all", "min_confidence", "vector_field", "params"}
 ASSIGNING_OPTIONS |= {"stop_words", "synonyms", "ignore_values_of"}

@@ -9,7 +9,7 @@ from es_topiclabel.base import limits
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.result import Cluster
-from es_topiclabel.topic_set import OTHER_KEY
+from es_topiclabel.topics import OTHER_KEY
 
 BATCH_SIZE = 5_000
 NEVER_CUT = limits.MAX_TOTAL_CHARACTERS // limits.MAX_DOCUMENT_CHARACTERS

@@ -8,7 +8,7 @@ from es_topiclabel.base.json_types import Json
 from es_topiclabel.collection.sampling import Sample
 from es_topiclabel.result import Cluster, Result
 from es_topiclabel.sources.records import Record, as_records
-from es_topiclabel.topic_set import OTHER_KEY, TopicSet
+from es_topiclabel.topics import OTHER_KEY, TopicSet
 
 EXAMPLES = 3
 EXAMPLE_LENGTH = 300

@@ -22,7 +22,7 @@ from es_topiclabel.search.query_words import query_words
 from es_topiclabel.sources.files import Layout
 from es_topiclabel.sources.records import as_documents
 from es_topiclabel.tables import lineages
-from es_topiclabel.topic_set import OTHER_KEY, TopicSet
+from es_topiclabel.topics import OTHER_KEY, TopicSet
 
 _COUNTING = {"count_all": True, "keep_topics": True, "window": 20, "measures": False, "timeout_ms": None}
 _NOT_TAKEN = ("topics", "selected", "topic_aggs")

@@ -14,7 +14,7 @@ from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.pipeline.run import result_of
 from es_topiclabel.result import Result
 from es_topiclabel.sources.records import as_records
-from es_topiclabel.topic_set import TopicSet
+from es_topiclabel.topics import TopicSet
 
 
 def sample_topics(sample: Sample, plan: Plan) -> tuple[TopicSet, Result]:

@@ -6,10 +6,10 @@ import numpy as np
 
 from es_topiclabel.base.arrays import Floats, Mask
 from es_topiclabel.collection.describing import all_of
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Request
 from es_topiclabel.pipeline.analysing import Analysis
 from es_topiclabel.result import Cluster
-from es_topiclabel.topic_set import TopicSet
+from es_topiclabel.topics import TopicSet
 from es_topiclabel.topics.assigning import assign
 
 

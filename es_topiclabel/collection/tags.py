@@ -10,7 +10,7 @@ from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.assigning import Assigner, Lineage, batches
 from es_topiclabel.pipeline.kept import shown_tree
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.topic_set import OTHER_KEY
+from es_topiclabel.topics import OTHER_KEY
 
 MOST_FAILURES_KEPT = 20
 

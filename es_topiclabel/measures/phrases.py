@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from es_topiclabel.base.arrays import Floats, Ints, Sparse, count_pairs, sum_rows
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Request
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
 from es_topiclabel.options import PHRASE_MEASURES

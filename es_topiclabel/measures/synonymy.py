@@ -5,7 +5,7 @@ from itertools import combinations
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.wordnet import open_wordnet
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Request
 
 
 class Synonymy:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.contract.methods import Group
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.pipeline.analysing import Analysis
 from es_topiclabel.pipeline.given import groups_by_field
 from es_topiclabel.pipeline.grouping import form_groups, with_children, with_leftovers
@@ -15,7 +14,7 @@ from es_topiclabel.pipeline.naming import DEFAULT_LABELER, name_groups, only_nam
 from es_topiclabel.pipeline.presenting import confident_enough, in_label_case
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
-from es_topiclabel.topic_set import Topic
+from es_topiclabel.topics import Topic
 
 
 @dataclass(frozen=True)

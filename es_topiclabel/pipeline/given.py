@@ -7,8 +7,7 @@ import numpy as np
 
 from es_topiclabel.base import limits
 from es_topiclabel.base.errors import InputError, OptionError
-from es_topiclabel.contract.methods import Group
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.result import Label
 from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import Record

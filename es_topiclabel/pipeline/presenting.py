@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.contract.methods import Group
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.pipeline.casing import Casing
 
 

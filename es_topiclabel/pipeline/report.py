@@ -16,7 +16,7 @@ from es_topiclabel.pipeline.measuring import Measured
 from es_topiclabel.result import Cluster, Member
 from es_topiclabel.sources.filters import hit_filter
 from es_topiclabel.sources.records import Record
-from es_topiclabel.topic_set import Topic, new_key
+from es_topiclabel.topics import Topic, new_key
 
 
 @dataclass(frozen=True)

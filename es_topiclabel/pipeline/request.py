@@ -11,8 +11,7 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE
 from es_topiclabel.base.arrays import Floats
 from es_topiclabel.base.deadline import Deadline
-from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Method
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Method, Request
 from es_topiclabel.measures.confidence import confidences
 from es_topiclabel.measures.support import CorpusSupport
 from es_topiclabel.options import NO_EMBEDDER, Options

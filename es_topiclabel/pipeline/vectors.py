@@ -10,8 +10,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base.arrays import Floats, unit_rows
-from es_topiclabel.contract.methods import Embedder
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Embedder, Request
 from es_topiclabel.pipeline.guards import blaming
 from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import Record

@@ -9,9 +9,8 @@ from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, sum_rows, tall
 from es_topiclabel.base.atomic import replacing
 from es_topiclabel.base.errors import EngineError, InputError, OptionError, TopicLabelError
 from es_topiclabel.contract.hooks import Register, hookimpl
-from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Measure
+from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Measure, Request
 from es_topiclabel.contract.ranking import best_labels
-from es_topiclabel.contract.request import Request
 from es_topiclabel.contract.support import Evidence, Support
 from es_topiclabel.options import Model, OperatorOnly
 from es_topiclabel.pipeline.offline import analyse_texts, field_values

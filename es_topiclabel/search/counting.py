@@ -15,7 +15,7 @@ from es_topiclabel.search.notes import gaps, mark_partial
 from es_topiclabel.search.plan import EXTENSION, SearchPlan
 from es_topiclabel.search.topic_queries import TopicQueries, indexed_name
 from es_topiclabel.sources.records import Record
-from es_topiclabel.topic_set import TopicSet
+from es_topiclabel.topics import TopicSet
 
 SAMPLES = "_samples"
 """A key of the result on its way from clustering to counting: some words of the window's hits, by field."""

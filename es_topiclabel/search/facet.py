@@ -12,7 +12,7 @@ from es_topiclabel.options import Options
 from es_topiclabel.pipeline.kept import Tree, labels_of, shown_tree
 from es_topiclabel.result import Cluster
 from es_topiclabel.search.topic_queries import TopicQueries, in_category
-from es_topiclabel.topic_set import OTHER_KEY, Topic, TopicSet
+from es_topiclabel.topics import OTHER_KEY, Topic, TopicSet
 from es_topiclabel.topics.assigning import MATCHED_PREFIX, remembered_topics
 
 PROBE_WORDS, PROBED_CATEGORIES = 40, 20

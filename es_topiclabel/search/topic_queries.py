@@ -8,7 +8,7 @@ from typing import NamedTuple
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.sources.filters import ids_filter
 from es_topiclabel.sources.records import HIT_SECTIONS
-from es_topiclabel.topic_set import OTHER_KEY, Category, Hits, TopicSet
+from es_topiclabel.topics import OTHER_KEY, Category, Hits, TopicSet
 from es_topiclabel.topics.word_rule import ENOUGH, RIVAL_PENALTY, query_words, rival_forms
 
 SCALE = 1_000

@@ -8,10 +8,10 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base.arrays import Floats, Ints
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Request
 from es_topiclabel.sources.records import Record
-from es_topiclabel.topic_set import Topic, TopicSet
-from es_topiclabel.topic_set.parts import unpacked
+from es_topiclabel.topics import Topic, TopicSet
+from es_topiclabel.topics.parts import unpacked
 from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity
 from es_topiclabel.topics.word_index import WordIndex
 

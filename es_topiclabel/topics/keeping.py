@@ -11,15 +11,14 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base import limits
 from es_topiclabel.base.arrays import Floats, Mask
 from es_topiclabel.base.json_types import Json
-from es_topiclabel.contract.methods import Group
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.result import Cluster
 from es_topiclabel.sources.filters import ids_by_place
 from es_topiclabel.sources.records import Record
-from es_topiclabel.topic_set import Category, Topic, TopicSet, Vectors
-from es_topiclabel.topic_set.parts import LONGEST_ORIGIN, packed, unpacked
-from es_topiclabel.topic_set.whole import FORMAT, VERSION
+from es_topiclabel.topics import Category, Topic, TopicSet, Vectors
+from es_topiclabel.topics.parts import LONGEST_ORIGIN, packed, unpacked
 from es_topiclabel.topics.similarity import ORIGIN_SHARE, PROBE, own_vectors, seen_from, similarity
+from es_topiclabel.topics.topic_set import FORMAT, VERSION
 from es_topiclabel.topics.word_index import WordIndex
 from es_topiclabel.topics.word_rule import Word, break_even, query_words
 from es_topiclabel.topics.words import LONG_LIST, telling_words

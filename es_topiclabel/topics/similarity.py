@@ -4,8 +4,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base.arrays import Floats, unit_rows
-from es_topiclabel.contract.methods import Embedder
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Embedder, Request
 
 WORD_SHARE = 0.35
 """Of the similarity; the rest is the cosine with the centre."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.base.arrays import Floats, Mask
-from es_topiclabel.topic_set import Topic
+from es_topiclabel.topics import Topic
 
 ENOUGH = 0.33
 """For a topic without a `min_weight` of its own."""

@@ -9,8 +9,7 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.base import limits
 from es_topiclabel.base.arrays import Floats, Ints, count_pairs, ranges, top, unit_rows
-from es_topiclabel.contract.methods import Group
-from es_topiclabel.contract.request import Request
+from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.topics.similarity import ORIGIN_SHARE, seen_from, works_by_words
 
 FEWEST_WORDS, MOST_WORDS = 25, 150

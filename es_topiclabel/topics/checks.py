@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from es_topiclabel.base import limits
-from es_topiclabel.topic_set.parts import Hits, Topic, Vectors, unpacked
+from es_topiclabel.topics.parts import Hits, Topic, Vectors, unpacked
 
 
 def check_sizes(entries: Sequence[Topic], other_hits: Sequence[Hits]) -> None:

@@ -11,9 +11,9 @@ from pydantic import Field, ValidationError, model_validator
 from es_topiclabel.base import atomic, limits
 from es_topiclabel.base.errors import InputError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
-from es_topiclabel.topic_set.checks import check_links, check_sizes, check_vectors, shown_parent
-from es_topiclabel.topic_set.keys import new_key
-from es_topiclabel.topic_set.parts import Hits, Name, Part, Share, Topic, Vectors
+from es_topiclabel.topics.checks import check_links, check_sizes, check_vectors, shown_parent
+from es_topiclabel.topics.keys import new_key
+from es_topiclabel.topics.parts import Hits, Name, Part, Share, Topic, Vectors
 
 FORMAT = "es-topiclabel topics"
 VERSION = 1
