@@ -11,9 +11,13 @@ import pyarrow.parquet as pq
 import pytest
 
 from es_topiclabel.base.errors import InputError
-from es_topiclabel.sources.files import parse_records, read_records, stream_records
+from es_topiclabel.sources.files import parse_file, read_records, stream_records
 
 CASES = Path(__file__).with_name("cases")
+
+
+def parse_records(data, name, **limits):
+    return parse_file(data, name, **limits).records
 
 
 def parse(text, name="export.txt", encoding="utf-8"):

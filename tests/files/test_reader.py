@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources import sample
-from es_topiclabel.sources.files import parse_records, read_records
+from es_topiclabel.sources.files import parse_file, read_records
 
 RECORDS = [
     {"id": "1", "title": "Crème brûlée", "text": "A custard, chilled overnight; the sugar is burnt – it’s “crisp”."},
@@ -44,7 +44,7 @@ def as_lines(values):
 
 
 def parse(content, name="hits.csv", **keywords):
-    return parse_records(content if isinstance(content, bytes) else content.encode(), name, **keywords)
+    return parse_file(content if isinstance(content, bytes) else content.encode(), name, **keywords).records
 
 
 TABLES = {
@@ -117,9 +117,10 @@ def test_a_partial_response_is_mentioned(flaw, caplog):
     assert "incomplete" in caplog.text
 
 
-def test_an_envelope_can_be_kept():
+def test_an_envelope_can_be_kept(tmp_path):
     envelope = {"query": "kitchen", "documents": RECORDS}
-    assert parse(json.dumps(envelope), "a.jsonl", unwrap=False) == [envelope]
+    (path := tmp_path / "a.jsonl").write_text(json.dumps(envelope))
+    assert read_records(path, unwrap=False) == [envelope]
 
 
 def test_sloppy_json_values():

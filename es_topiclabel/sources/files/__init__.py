@@ -1,7 +1,7 @@
 """The one reader of users' files. docs/files.md describes the formats."""
 
 from es_topiclabel.sources.files.contents import File, Layout, Record
-from es_topiclabel.sources.files.reader import parse_file, parse_records, read_file, read_records, stream_records
+from es_topiclabel.sources.files.reader import parse_file, read_file, read_records, stream_records
 from es_topiclabel.sources.files.streams import read_text
 from es_topiclabel.sources.files.writer import as_csv, write_records, write_rows, writer_for
 
@@ -11,7 +11,6 @@ __all__ = [
     "Record",
     "as_csv",
     "parse_file",
-    "parse_records",
     "read_file",
     "read_records",
     "read_text",

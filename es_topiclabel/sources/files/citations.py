@@ -2,76 +2,43 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from es_topiclabel.sources.files.contents import Record
 
 _SAMPLE_CHARACTERS = 5_000
+_LISTS = ("authors", "keywords", "mesh")
+# The tags that may fill each field, in RIS, PubMed and Web of Science. The first that is there does.
+_TAGS = {
+    "id": ("ID", "PMID", "UT"),
+    "title": ("TI T1", "TI BTI", "TI"),
+    "abstract": ("AB N2", "AB", "AB"),
+    "keywords": ("KW", "OT", "DE"),
+    "mesh": ("", "MH", ""),
+    "authors": ("AU A1", "FAU", "AU"),
+    "journal": ("T2 JF JO", "JT", "SO"),
+    "date": ("", "DP", ""),
+    "year": ("PY Y1", "", "PY"),
+    "doi": ("DO", "", "DI"),
+    "url": ("UR", "", ""),
+}
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """One way to tag the lines of a reference."""
 
     signature: str
     """Two lines that only such a file has. Exports may put a few lines of their own first."""
     tagged_line: str
     first_tag: str
-    tags: dict[str, str]
-    """For each field of a record, the tags that may fill it. The first that is there does."""
-    lists: tuple[str, ...] = ("authors", "keywords")
+    lists: tuple[str, ...]
     """The fields with one value a line. In the others, lines are joined."""
 
 
 _STYLES = (
-    Style(
-        r"TY {1,2}- +\w[\w ]*\n+[A-Z][A-Z\d] {1,2}-",
-        r"([A-Z][A-Z\d]) {1,2}-(?: |$)(.*)",
-        "TY",
-        {
-            "id": "ID",
-            "title": "TI T1",
-            "abstract": "AB N2",
-            "keywords": "KW",
-            "authors": "AU A1",
-            "journal": "T2 JF JO",
-            "year": "PY Y1",
-            "doi": "DO",
-            "url": "UR",
-        },
-    ),
-    Style(
-        r"PMID- *\d+ *\n+[A-Z ]{4}-",
-        r"(?=.{4}-)([A-Z]{2,4}) *-(.*)",
-        "PMID",
-        {
-            "id": "PMID",
-            "title": "TI BTI",
-            "abstract": "AB",
-            "keywords": "OT",
-            "mesh": "MH",
-            "authors": "FAU",
-            "journal": "JT",
-            "date": "DP",
-        },
-        lists=("authors", "keywords", "mesh"),
-    ),
-    Style(
-        r"PT [A-Z] *\n+[A-Z][A-Z\d] ",
-        r"([A-Z][A-Z\d])(?: |$)(.*)",
-        "PT",
-        {
-            "id": "UT",
-            "title": "TI",
-            "abstract": "AB",
-            "keywords": "DE",
-            "authors": "AU",
-            "journal": "SO",
-            "year": "PY",
-            "doi": "DI",
-        },
-        lists=("authors",),
-    ),
+    Style(r"TY {1,2}- +\w[\w ]*\n+[A-Z][A-Z\d] {1,2}-", r"([A-Z][A-Z\d]) {1,2}-(?: |$)(.*)", "TY", _LISTS),
+    Style(r"PMID- *\d+ *\n+[A-Z ]{4}-", r"(?=.{4}-)([A-Z]{2,4}) *-(.*)", "PMID", _LISTS),
+    Style(r"PT [A-Z] *\n+[A-Z][A-Z\d] ", r"([A-Z][A-Z\d])(?: |$)(.*)", "PT", ("authors",)),
 )
 
 
@@ -90,12 +57,13 @@ def records(lines: Iterable[str], style: Style) -> Iterator[Record]:
             return (tagged[1], tagged[2].strip()) if (tagged := tagged_line.match(line)) else (None, line.strip())
 
     tagged_line = re.compile(style.tagged_line)
-    known = [style.first_tag, *" ".join(style.tags.values()).split()]
+    fields = {name: tags for name, by_style in _TAGS.items() if (tags := by_style[_STYLES.index(style)])}
+    known = [style.first_tag, *" ".join(fields.values()).split()]
     parser = Parser(mapping={tag: tag for tag in known}, list_tags=known, skip_unknown_tags=True)
     for reference in _references(lines, tagged_line, style.first_tag):
         # PubMed ends a reference with no tag, and rispy would drop one whose end tag is missing.
         [found] = parser.parse_lines(iter([*reference, "ER  - "]))
-        yield {name: _value(found, tags, name in style.lists) for name, tags in style.tags.items()}
+        yield {name: _value(found, tags, name in style.lists) for name, tags in fields.items()}
 
 
 def _references(lines: Iterable[str], tagged_line: re.Pattern[str], first_tag: str) -> Iterator[list[str]]:

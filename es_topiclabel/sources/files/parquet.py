@@ -1,14 +1,13 @@
 """Parquet, through pyarrow."""
 
-import datetime
-import math
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
+
+import orjson
 
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files.contents import Reading, Record
 from es_topiclabel.sources.files.streams import too_large
-from es_topiclabel.sources.paths import is_vector
 
 _BATCH_ROWS = 1_000
 
@@ -24,24 +23,12 @@ def records(file: IO[bytes], reading: Reading) -> Iterator[Record]:
         for batch in table.iter_batches(_BATCH_ROWS, use_threads=False):
             if not reading.streaming and (size := size + batch.nbytes) > reading.max_bytes:
                 raise too_large(reading.max_bytes)
-            yield from map(_as_json, batch.to_pylist(maps_as_pydicts="lossy"))
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
+            # Dates, decimals and bytes become text, so that a record is the same as from JSON.
+            rows = batch.to_pylist(maps_as_pydicts="lossy")
+            yield from orjson.loads(orjson.dumps(rows, _as_text, orjson.OPT_NON_STR_KEYS))
+    except (pyarrow.ArrowException, OSError, ValueError, TypeError) as error:
         raise InputError(f"the Parquet file is damaged ({error}).") from None
 
 
-def _as_json(value: Any) -> Any:
-    """Dates, decimals and bytes become text, so that a record is the same as from JSON."""
-    match value:
-        case None | str() | int():
-            return value
-        case float():
-            return value if math.isfinite(value) else None
-        case dict():
-            return {str(key): _as_json(inner) for key, inner in value.items()}
-        case list():
-            return value if is_vector(value) else list(map(_as_json, value))
-        case bytes():
-            return value.decode(errors="replace")
-        case datetime.date() | datetime.time():
-            return value.isoformat()
-    return str(value)
+def _as_text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -9,7 +9,7 @@ from pathlib import Path
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import folder, formats
 from es_topiclabel.sources.files.contents import File, Layout, Numbered, Reading, Record
-from es_topiclabel.sources.files.streams import MAX_FILE_BYTES, naming, opened, too_large
+from es_topiclabel.sources.files.streams import MAX_FILE_BYTES, naming, opened
 
 _AS_FOUND = Layout()
 
@@ -42,29 +42,13 @@ def parse_file(
     name: str,
     layout: Layout = _AS_FOUND,
     *,
-    unwrap: bool = True,
     max_bytes: int = MAX_FILE_BYTES,
     warn: Callable[[str], None] = logger.warning,
 ) -> File:
     """The bytes of a file called `name`. `max_bytes` also bounds what they unpack to."""
-    reading = Reading(name, layout, warn, max_bytes, unwrap)
+    reading = Reading(name, layout, warn, max_bytes)
     with naming(name):
-        if len(data) > max_bytes:
-            raise too_large(max_bytes)
         return _gathered(formats.records(io.BytesIO(data), reading), reading)
-
-
-def parse_records(
-    data: bytes,
-    name: str,
-    layout: Layout = _AS_FOUND,
-    *,
-    unwrap: bool = True,
-    max_bytes: int = MAX_FILE_BYTES,
-    warn: Callable[[str], None] = logger.warning,
-) -> list[Record]:
-    """The records that `parse_file` finds."""
-    return parse_file(data, name, layout, unwrap=unwrap, max_bytes=max_bytes, warn=warn).records
 
 
 def _name(path: str | os.PathLike[str]) -> str:
@@ -73,15 +57,13 @@ def _name(path: str | os.PathLike[str]) -> str:
 
 def _at(path: str | os.PathLike[str], reading: Reading) -> Numbered:
     with naming(reading.name):
-        if Path(path).is_dir():
-            if reading.layout != _AS_FOUND:
-                raise InputError("a folder has no sheets and no header row.")
+        if not Path(path).is_dir():
+            with opened(path, reading.streaming) as file:
+                yield from formats.records(file, reading)
+        elif reading.layout != _AS_FOUND:
+            raise InputError("a folder has no sheets and no header row.")
+        else:
             yield from enumerate(folder.records(Path(path), reading.warn), 1)
-            return
-        if not reading.streaming and Path(path).is_file() and Path(path).stat().st_size > reading.max_bytes:
-            raise too_large(reading.max_bytes)
-        with opened(path, reading.streaming) as stream:
-            yield from formats.records(stream, reading)
 
 
 def _gathered(records: Numbered, reading: Reading) -> File:

@@ -13,7 +13,7 @@ from es_topiclabel.tables import unused_name
 def records(all_rows: Iterable[Row], reading: Reading) -> Numbered:
     """One record for each row of data. Columns without a name are called `column1`, `column2` and so on."""
     rows = filled(all_rows)
-    names, sample = _found_header(rows, reading) if reading.layout.header_row is None else _given_header(rows, reading)
+    names, sample = _header(rows, reading)
     if not reading.streaming:
         sample += rows
     columns = _columns(names, sample)
@@ -36,35 +36,28 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (Row(row.number, row.line, cells) for row in rows if any(cells := [cell.strip() for cell in row.cells]))
 
 
-def _given_header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], list[Row]]:
+def _header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], list[Row]]:
     """The header's cells, and the first rows below it."""
-    number = reading.found.header_row = reading.layout.header_row
-    names = next((row.cells for row in rows if row.number == number), None) if number else []
-    if names is None:
-        raise InputError(f"row {number} is empty, so it cannot be the header.")
-    return names, list(islice(rows, header.SAMPLE_ROWS))
-
-
-def _found_header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], list[Row]]:
-    if not (sample := list(islice(rows, header.SAMPLE_ROWS))):
-        return [], []
-    start = header.table_start(sample)
-    if header.votes(sample[start:]) < 0 and len(sample[0].cells) >= len(sample[start].cells):
-        start = 0  # What looked like a title over data is a header that names few columns.
-    first, *body = table = sample[start:]
-    if header.votes(table) < 0:
+    if (number := reading.layout.header_row) is not None:
+        reading.found.header_row = number
+        if (names := next((row.cells for row in rows if row.number == number), None) if number else []) is None:
+            raise InputError(f"row {number} is empty, so it cannot be the header.")
+        return names, list(islice(rows, header.SAMPLE_ROWS))
+    sample = list(islice(rows, header.SAMPLE_ROWS))
+    table = sample and sample[header.table_start(sample) :]
+    if table and header.is_data(table) and len(sample[0].cells) >= len(table[0].cells):
+        table = sample  # What looked like a title over data is a header that names few columns.
+    if not table or header.is_data(table):
         reading.found.header_row = 0
         return [], sample
+    first, *body = table
     reading.found.header_row = first.number
-    if start:
-        reading.warn(
-            f"Line {first.number} was taken for the header, and the text above it ({_shown(sample[0])}) was skipped. "
-            "To choose another row, use --header-row."
-        )
-    elif body and header.could_be_data(table):
-        reading.warn(
-            f"Line {first.number} ({_shown(first)}) was taken for the header. If it is a document, use --header-row 0."
-        )
+    if first != sample[0]:
+        skipped = f"the text above it ({_shown(sample[0])}) was skipped. To choose another row, use --header-row"
+        reading.warn(f"Line {first.number} was taken for the header, and {skipped}.")
+    elif body and not header.is_clear(table):
+        advice = "If it is a document, use --header-row 0."
+        reading.warn(f"Line {first.number} ({_shown(first)}) was taken for the header. {advice}")
     if len(first.cells) > 1 and len(body) > 1 and _starts_with_units(body):
         reading.warn(f"Line {body[0].number} ({_shown(body[0])}) was taken for units, and skipped.")
         del body[0]
@@ -73,7 +66,7 @@ def _found_header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], lis
 
 def _starts_with_units(rows: list[Row]) -> bool:
     cells = header.first_cells(rows)
-    return all(header.shared_shape(column) == "0" and not header.is_number(cell) for cell, column in cells)
+    return all(header.shared_shape(column) == "0" and header.shape(cell) != "0" for cell, column in cells)
 
 
 def _without_total(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
@@ -87,7 +80,7 @@ def _without_total(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
 def _is_total(cells: list[str]) -> bool:
     label, *sums = filter(None, cells)
     is_named_so = label.lower().rstrip(":") in ("total", "sum", "grand total")
-    return is_named_so and bool(sums) and all(map(header.is_number, sums))
+    return is_named_so and set(map(header.shape, sums)) == {"0"}
 
 
 def _columns(names: list[str], rows: list[Row]) -> dict[int, str]:

@@ -96,6 +96,7 @@ def _check_archive(file: IO[bytes], max_bytes: int) -> None:
 
 def _sheets(file: IO[bytes]) -> dict[str, list[Row]]:
     """The filled rows of each visible sheet."""
+    # Not calamine: it allocates the whole rectangle up to the last cell, so a small upload could take gigabytes.
     import openpyxl
 
     sheets = {}
