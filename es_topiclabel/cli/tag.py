@@ -12,24 +12,22 @@ from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, requ
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import check_target
 from es_topiclabel.collection.engine import Engine
-from es_topiclabel.collection.scanning import Slice
-from es_topiclabel.collection.tagging import PAGE_SIZE, IndexTagging
+from es_topiclabel.collection.tagging import PAGE_SIZE, IndexTagging, Slice
 from es_topiclabel.collection.tags import Tagger
 from es_topiclabel.console.engine_flags import Connect, engine_flags
 from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import print_json, printable, progress, report_error, show, warn
 from es_topiclabel.options import Options
+from es_topiclabel.search.tag_record import DECIDING_OPTIONS
 from es_topiclabel.sources.files import Layout, stream_records, write_records, writer_for
 from es_topiclabel.topics import OTHER_KEY
 
-ASSIGNING_OPTIONS = {"topics", "fields", "depth", "assign_all", "min_confidence", "vector_field", "params"}
-ASSIGNING_OPTIONS |= {"stop_words", "synonyms", "ignore_values_of"}
 MOST_TAGS_SHOWN = 15
 
 
 @engine_flags
 @layout_flags
-@option_flags(without=Options.model_fields.keys() - ASSIGNING_OPTIONS)
+@option_flags(without=Options.model_fields.keys() - {"topics", "depth", *DECIDING_OPTIONS})
 def tag(
     context: typer.Context,
     source: Source,
@@ -40,6 +38,7 @@ def tag(
     out: Annotated[Path | None, typer.Option(help="For a file, its copy with the tags.", metavar="FILE")] = None,
     keys: Annotated[bool, typer.Option("--keys", help="Write the topics' keys in place of their labels.")] = False,
     retag: Annotated[bool, typer.Option("--retag", help="Also check documents that have a tag of this set.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace values that are not known to be tags.")] = False,
     share: Annotated[str | None, typer.Option("--slice", help="Tag one of several parts.", metavar="2/8")] = None,
     batch_size: Annotated[int, typer.Option(help="Documents in one request.", min=1, max=9_000)] = PAGE_SIZE,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only report what would be written.")] = False,
@@ -50,15 +49,16 @@ def tag(
     connect: Connect,
 ) -> None:
     """Write each document's topic into a field of an index, or into a copy of a file. Run it again to resume."""
-    tagger = Tagger(context.obj.planner.plan(options | {"measures": False}), field, keys=keys, retag=retag)
+    plan = context.obj.planner.plan(options | {"measures": False})
+    tagger = Tagger(plan, field, keys=keys, retag=retag, force=force)
     if is_engine(source, layout, {"words": words, "--index": index, "--body": body, "--slice": share}):
         if out or not index:
             raise OptionError("An engine's documents are tagged in place: give --index, and no --out.")
         if set(request := request_of(words, body, tagger.text_fields)) != {"query"}:
             raise OptionError("The body of 'tag' takes a 'query', and nothing else.")
         with connect(source) as client:
-            job = IndexTagging(Engine(client), index, tagger, request["query"], _slice(share), batch_size, dry_run)
-            job.run(partial(progress, "Tagging"))
+            job = IndexTagging(Engine(client), index, tagger, dry_run=dry_run)
+            job.run(request["query"], _slice(share), batch_size, partial(progress, "Tagging"))
     else:
         _tag_file(source, layout, tagger, out, dry_run)
     _report(tagger, dry_run, as_json)

@@ -12,6 +12,7 @@ from es_topiclabel.base import limits
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.engine import Engine
+from es_topiclabel.collection.scanning import identity, point_in_time
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import Index, index_path
 from es_topiclabel.search.kinds import Search
@@ -78,21 +79,26 @@ def sample_index(engine: Engine, index: Index, body: JsonView, size: int, plan: 
     """The engine gives each match a seeded random score, and the best of them are the sample."""
     if strange := body.keys() - {"query", "runtime_mappings"}:
         raise OptionError(f"The body of 'discover' takes a 'query', and no {min(strange)!r}.")
-    shuffled = {
-        "query": {"constant_score": {"filter": body.get("query", {"match_all": {}})}},
-        # Seeding by `_id` would load all ids into the engine's memory.
-        "random_score": {"seed": 0, "field": "_seq_no"},
-        "boost_mode": "replace",
-    }
-    page = Search({}, {**body, "query": {"function_score": shuffled}, "size": 0})
-    request = {**SearchPlan(page, plan.options, plan.needed_fields).first_window.body, "sort": ["_score", "_doc"]}
-    path = index_path(index, "_search")
-    first = engine.search(path, request | {"size": min(size, PILOT), "track_total_hits": True})
+    matches = {"query": {"constant_score": {"filter": body.get("query", {"match_all": {}})}}, "boost_mode": "replace"}
+    window = SearchPlan(Search({}, {**body, "size": 0}), plan.options, plan.needed_fields).first_window.body
+    # Seeding by `_id` would load all ids into the engine's memory.
+    shuffled = {"function_score": matches | {"random_score": {"seed": 0, "field": "_seq_no"}}}
+    request, path = {**window, "query": shuffled, "sort": ["_score", "_doc"]}, index_path(index, "_search")
+    try:
+        first = engine.search(path, request | {"size": min(size, PILOT), "track_total_hits": True})
+    except Exception as error:  # The clients' errors have no base class in common.
+        if "_seq_no" not in str(error):
+            raise
+        # Without sequence numbers a score differs from page to page. It can still thin out a scan.
+        with point_in_time(engine, index) as scan:
+            total = scan.count(body)
+            thinned = matches | {"random_score": {}, "min_score": max(0, 1 - 2 * size / max(total, 1))}
+            drawn = scan.hits({**window, "query": {"function_score": thinned}}, PAGE_SIZE)
+            return Sample(sample_documents(drawn, size, plan).documents, total)
     pilot, total = first["hits"]["hits"], first["hits"]["total"]["value"]
     size = min(size, total, _how_many_fit(pilot, plan))
     # A document that is updated meanwhile gets a new score, and may come twice.
-    hits = {(hit["_index"], hit.get("_routing"), hit["_id"]): hit for hit in _pages(engine, path, request, pilot, size)}
-    return Sample(list(hits.values()), total)
+    return Sample(list({identity(hit): hit for hit in _pages(engine, path, request, pilot, size)}.values()), total)
 
 
 def _pages(engine: Engine, path: str, request: Json, hits: list[Json], size: int) -> Iterator[Json]:

@@ -10,6 +10,8 @@ from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.assigning import Assigner, Lineage, batches
 from es_topiclabel.pipeline.kept import shown_tree
 from es_topiclabel.pipeline.plan import Plan
+from es_topiclabel.search.tag_record import TagRecord
+from es_topiclabel.sources.paths import follow, matches
 from es_topiclabel.topics import OTHER_KEY
 
 MOST_FAILURES_KEPT = 20
@@ -41,7 +43,7 @@ class Tally:
 class Tagger:
     """A tag is a topic's key, or its label after those of its ancestors. A document without a topic gets `_other`."""
 
-    def __init__(self, plan: Plan, field: str, *, keys: bool = False, retag: bool = False) -> None:
+    def __init__(self, plan: Plan, field: str, *, keys: bool = False, retag: bool = False, force: bool = False) -> None:
         if plan.options.topic_set is None:
             raise OptionError("Name the topic set with --topics. 'es-topiclabel discover' makes one.")
         self.text_fields = list(plan.options.boosts())
@@ -49,9 +51,9 @@ class Tagger:
         self.read_fields += [one.category.field for one in plan.options.topic_set.entries if one.category]
         if not field.strip(". ") or field.startswith("_") or "*" in field or "," in field:
             raise OptionError(f"{field!r} cannot be the name of a field.")
-        if any(f"{field}.".startswith(f"{path}.") or path.startswith(f"{field}.") for path in self.read_fields):
+        if any(matches(f"{field}.", f"{path}.*") or path.startswith(f"{field}.") for path in self.read_fields):
             raise OptionError(f"The topics are found from {field!r}, so it cannot hold them. Choose another field.")
-        self.field, self.retag, self.tally, self.assigner = field, retag, Tally(), Assigner(plan)
+        self.field, self.retag, self.force, self.tally, self.assigner = field, retag, force, Tally(), Assigner(plan)
         self.tags: dict[Lineage, str] = {(): OTHER_KEY}
         tree, pending = shown_tree(plan.options.topic_set, plan.options), list[Lineage]([()])
         for above in pending:
@@ -59,18 +61,28 @@ class Tagger:
                 label = f"{self.tags[above]} > {topic.label}" if above else topic.label
                 self.tags[(*above, topic.key)] = topic.key if keys else label
                 pending.append((*above, topic.key))
+        self.record = TagRecord.of(plan.options.topic_set, plan.options, keys=keys, depth=len(pending[-1]))
 
     def tags_of(self, documents: Sequence[Any]) -> list[str]:
-        return [self.tags[lineage] for lineage in self.assigner.assign(documents)]
+        lineages = self.assigner.assign(documents)
+        if "other_model" in self.assigner.warnings:
+            raise InputError("The topic set has vectors of another model. Use that model, or discover the topics anew.")
+        return [self.tags[lineage] for lineage in lineages]
 
     def tagged_records(self, records: Iterable[JsonView], advance: Callable[[int], None]) -> Iterator[Json]:
         """Each record with one more key."""
         for batch in batches(records):
-            if not self.retag and any(record.get(self.field) not in (None, "") for record in batch):
-                raise OptionError(f"The file has values in {self.field!r}. Choose another --field, or add --retag.")
+            if not (self.retag or self.force) and any(record.get(self.field) not in (None, "") for record in batch):
+                raise OptionError(f"The file has values in {self.field!r}. Choose another --field, or add --force.")
             for record, tag in zip(batch, self.tags_of(batch), strict=True):
                 self.tally.add(tag)
                 yield {**record, self.field: tag}
             advance(len(batch))
         if self.tally.tagged and not self.assigner.fields_found and "unknown_field" in self.assigner.warnings:
             raise InputError(f"{self.assigner.warnings['unknown_field']} Name the text with --fields.")
+
+
+def values_at(hit: JsonView, path: str) -> list[Any]:
+    """The values at a dotted path of a hit's source. An empty string is none."""
+    follow(hit.get("_source", {}), path, found := list[Any]())
+    return [value for value in found if value != ""]

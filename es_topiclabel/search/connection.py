@@ -3,7 +3,7 @@
 import json
 import ssl
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Self
 from urllib.parse import quote, unquote, urlencode
@@ -139,7 +139,14 @@ class Connection:
         self._pool.clear()
 
     def perform_request(
-        self, method: str, path: str, *, params: Mapping[str, str], headers: Mapping[str, str], body: Any
+        self,
+        method: str,
+        path: str,
+        *,
+        params: Mapping[str, str],
+        headers: Mapping[str, str],
+        body: Any,
+        decode: Callable[[bytes], Any] = json.loads,
     ) -> Any:
         """What `send` calls. A `body` of bytes is sent as it is, and any other as JSON."""
         url = f"{self.url}{path}?{urlencode(params)}".removesuffix("?")
@@ -149,7 +156,7 @@ class Connection:
         except urllib3.exceptions.HTTPError as error:
             raise EngineError(self._unreachable(error)) from None
         try:
-            answer = json.loads(reply.data)
+            answer = (decode if reply.status < 300 else json.loads)(reply.data)
         except (ValueError, RecursionError):
             answer = None
         if reply.status >= 300 or answer is None:

@@ -11,6 +11,8 @@ def gaps(reply: JsonView, what: str) -> list[str]:
     if failed := (shards := reply.get("_shards", {})).get("failed"):
         reason = reason_of({"error": (shards.get("failures") or [{}])[0].get("reason")})
         causes.append(f"{failed} of {shards.get('total')} shards failed ({reason})")
+    elif (missing := shards.get("total", 0) - shards.get("successful", 0)) > 0:
+        causes.append(f"{missing} of {shards['total']} shards did not answer")
     if (clusters := reply.get("_clusters", {})).get("successful", 0) < clusters.get("total", 0):
         causes.append("a remote cluster did not answer in full")
     return [f"The engine's {what} are incomplete: {cause}." for cause in causes]

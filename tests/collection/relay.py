@@ -10,7 +10,10 @@ import urllib3
 
 @contextmanager
 def relay(engine_url, intercept):
-    """`intercept(method, path, body, forward)` returns a status and a reply. `forward` gets the engine's."""
+    """`intercept(method, path, body, forward)` returns a status and a reply. `forward` gets the engine's.
+
+    Without a status, the connection is dropped.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def answer(self):
@@ -22,6 +25,8 @@ def relay(engine_url, intercept):
                 return reply.status, reply.json()
 
             status, reply = intercept(self.command, self.path, body, forward)
+            if status is None:
+                return
             with suppress(ConnectionError):  # The caller may have been killed.
                 self.send_response(status)
                 self.end_headers()

@@ -110,7 +110,7 @@ def test_a_concurrent_update_wins_and_is_tagged_by_its_new_text(index, tag):
     changes = [("PUT", "_doc/0", new), ("DELETE", "_doc/1")]
 
     def change_first(method, path, body, forward):
-        while path.startswith("/_bulk") and changes:
+        while body.startswith(b'{"index"') and changes:
             index.call(*changes.pop())
         return forward()
 
@@ -167,10 +167,10 @@ def test_it_waits_for_a_busy_engine(index, tag):
         seen[endpoint] += 1
         if endpoint in ("/_bulk", "/_search") and seen[endpoint] == 1:
             return 429, {"error": busy}
-        if endpoint == "/_bulk" and seen[endpoint] == 2:
+        if endpoint == "/_bulk" and seen[endpoint] == 3:
             lines = body.splitlines(keepends=True)
             status, reply = forward(b"".join(lines[20:]))
-            return status, {"items": [{"update": {"status": 429, "error": busy}}] * 10 + reply["items"]}
+            return status, {"items": [{"index": {"status": 429, "error": busy}}] * 10 + reply["items"]}
         return forward()
 
     with relay(index.url, refuse) as url:
@@ -206,7 +206,7 @@ def test_it_speaks_to_elasticsearch_by_its_own_paths(index, tag):
 
     with relay(index.url, as_elasticsearch) as url:
         assert tag(index, url=url).json()["tagged"] == len(TICKETS)
-    assert closed == [200]
+    assert set(closed) == {200}
 
 
 def test_a_field_inside_an_object_leaves_its_neighbours(engine_url, tag):
