@@ -3,10 +3,20 @@
 import errno
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from es_topiclabel.base.errors import OptionError
+
+
+def check_target(target: Path, inputs: Sequence[str]) -> None:
+    """Refuse a file that cannot or must not be written, before the work is done."""
+    if target.is_dir() or not target.parent.is_dir():
+        raise OptionError(f"{target} cannot be written: name a file in a folder that exists.")
+    if target.exists() and any(Path(file).exists() and target.samefile(file) for file in inputs):
+        raise OptionError(f"{target} is an input, and would be overwritten. Choose another name.")
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.base import limits
+from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
-from es_topiclabel.cli.output import Answer, Output, check_target, output_flags
+from es_topiclabel.cli.output import Answer, Output, output_flags
 from es_topiclabel.collection.discovery import Discoverer
 from es_topiclabel.collection.sampling import file_records
 from es_topiclabel.console.engine_flags import Connect, engine_flags

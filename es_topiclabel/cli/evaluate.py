@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.base import atomic
+from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import PluginError
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
-from es_topiclabel.cli.output import check_target
 from es_topiclabel.console.terminal import print_json, progress, warn
 
 

@@ -1,19 +1,18 @@
 """Where a result goes: the terminal, JSON, a sheet or a page."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from es_topiclabel import tables
 from es_topiclabel.base import atomic
+from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.cli import tree
-from es_topiclabel.console.flag_groups import Command, replace_with_flags
+from es_topiclabel.console.flags import flag, flag_group
 from es_topiclabel.console.terminal import print_json, show, warn
 from es_topiclabel.sources.files import write_records, write_rows, writer_for
 from es_topiclabel.sources.records import as_records
@@ -43,8 +42,7 @@ class Answer:
         return [{field: " · ".join(map(str, hit.values(field))) for field in fields} for hit in as_records(self.hits)]
 
 
-def _flag(name: str, help: str, **settings: Any) -> Any:
-    return typer.Option(name, help=help, rich_help_panel="Output", **settings)
+_flag = partial(flag, "Output")
 
 
 @dataclass(frozen=True)
@@ -93,17 +91,7 @@ class Output:
             warn(warning)
 
 
-def check_target(target: Path, inputs: Sequence[str]) -> None:
-    """Refuse a file that cannot or must not be written, before the work is done."""
-    if target.is_dir() or not target.parent.is_dir():
-        raise OptionError(f"{target} cannot be written: name a file in a folder that exists.")
-    if target.exists() and any(Path(file).exists() and target.samefile(file) for file in inputs):
-        raise OptionError(f"{target} is an input, and would be overwritten. Choose another name.")
-
-
-def output_flags(command: Command) -> Command:
-    """Give a command the output flags. It receives them as its argument `output`."""
-    return replace_with_flags(command, "output", inspect.signature(Output).parameters.values(), Output)
+output_flags = flag_group("output", Output)
 
 
 def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
+from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import option_flags
-from es_topiclabel.cli.output import check_target
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.collection.tagging import PAGE_SIZE, IndexTagging, Slice
 from es_topiclabel.collection.tags import Tagger

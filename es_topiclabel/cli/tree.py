@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 
+from rich.columns import Columns
+from rich.table import Column, Table
 from rich.text import Text
 
 from es_topiclabel.base.json_types import JsonView
@@ -20,7 +22,7 @@ _ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
 
 def lines(
     result: JsonView, total: int, texts: Sequence[Mapping[str, str]], examples: int, is_sample: bool = False
-) -> Iterator[Text]:
+) -> Iterator[Text | Columns]:
     yield _summary(result, total, is_sample)
     if not result["clusters"]:
         return
@@ -39,7 +41,7 @@ def lines(
             yield from _examples(lineage, texts, examples)
     if result["measures"]:
         yield Text()
-        yield from _compared_measures(result) if result.get("compare") else _measures(result["measures"])
+        yield Columns(_measures(result), padding=(1, 4))
 
 
 def _summary(result: JsonView, total: int, is_sample: bool) -> Text:
@@ -128,32 +130,18 @@ def _examples(lineage: tuple[JsonView, ...], texts: Sequence[Mapping[str, str]],
         yield line
 
 
-def _measures(families: JsonView) -> Iterator[Text]:
-    """Two families stand side by side, which keeps the output on one screen."""
-    columns = [
-        [[Text(_FAMILIES.get(family, printable(family)), "dim"), Text()]]
-        + [
-            [Text(printable(name)), Text(_figure(value), "green")]
-            for name, value in values.items()
-            if value is not None
-        ]
-        for family, values in sorted(families.items())
-    ]
-    rows = zip_longest(*columns, fillvalue=[Text(), Text()])
-    yield from _aligned([[cell for pair in row for cell in (*pair, Text())] for row in rows], right={1, 4})
-
-
-def _compared_measures(result: JsonView) -> Iterator[Text]:
-    labelings = {result["labeler"]: result, **result["compare"]}
-    rows: list[Row] = []
+def _measures(result: JsonView) -> Iterator[Table]:
+    """For each family, a column for each labeler."""
+    labelings = {result["labeler"] if result.get("compare") else "": result, **result.get("compare", {})}
     for family, names in sorted(result["measures"].items()):
-        rows += [[]] * bool(rows)
-        rows.append([Text(printable(title), "dim") for title in (_FAMILIES.get(family, family), *labelings)])
+        columns = (Column(Text(printable(name)), justify="right", style="green") for name in labelings)
+        title = Column(Text(printable(_FAMILIES.get(family, family))))
+        table = Table(title, *columns, box=None, header_style="dim", pad_edge=False)
         for name in names:
             values = [labeling["measures"].get(family, {}).get(name) for labeling in labelings.values()]
             if any(value is not None for value in values):
-                rows.append([Text(printable(name)), *(Text(_figure(value), "green") for value in values)])
-    yield from _aligned(rows, right=set(range(1, len(labelings) + 1)))
+                table.add_row(Text(printable(name)), *map(_figure, values))
+        yield table
 
 
 def _aligned(rows: list[Row], right: set[int]) -> Iterator[Text]:

@@ -1,6 +1,5 @@
 """The flags that say how to reach an engine."""
 
-import inspect
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -9,21 +8,16 @@ from typing import Annotated, Any
 import typer
 
 from es_topiclabel.base.errors import OptionError
-from es_topiclabel.console.flag_groups import Command, replace_with_flags
+from es_topiclabel.console.flags import flag, flag_group
 from es_topiclabel.search.connection import Connection
 
 Connect = Callable[[str], Connection]
 """Opens a connection to a URL, with the credentials and certificates that the user gave."""
 
 
-def engine_flags(command: Command) -> Command:
-    """Give a command the connection flags. It receives them as its argument `connect`."""
-    return replace_with_flags(command, "connect", inspect.signature(_connector).parameters.values(), _connector)
-
-
 def _flag(name: str, help: str, metavar: str | None = None, *, secret: bool = False) -> Any:
     variable = f"ES_TOPICLABEL_{name.upper().replace('-', '_')}" if secret else None
-    return typer.Option(f"--{name}", help=help, metavar=metavar, envvar=variable, rich_help_panel="Engine")
+    return flag("Engine", f"--{name}", help, metavar, envvar=variable)
 
 
 def _connector(
@@ -65,3 +59,6 @@ def _login(user: str | None, password: str | None) -> tuple[str, str] | None:
     if not sys.stdin.isatty():
         raise OptionError("--user needs a password: set ES_TOPICLABEL_PASSWORD, or give --password.")
     return name, typer.prompt("Password", hide_input=True, err=True)
+
+
+engine_flags = flag_group("connect", _connector)

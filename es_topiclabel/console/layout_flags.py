@@ -1,29 +1,18 @@
 """The flags that say where the table is in a file."""
 
-import inspect
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
-
-from es_topiclabel.console.flag_groups import Command, replace_with_flags
+from es_topiclabel.console.flags import flag, flag_group
 from es_topiclabel.sources.files import Layout
 
-
-def layout_flags(command: Command) -> Command:
-    """Give a command `--sheet` and `--header-row`. It receives them as its argument `layout`."""
-    return replace_with_flags(command, "layout", inspect.signature(_layout).parameters.values(), _layout)
-
-
-def _flag(name: str, help: str, metavar: str) -> Any:
-    return typer.Option(name, help=help, metavar=metavar, rich_help_panel="File")
+_SHEET = flag("File", "--sheet", "A workbook's sheet, by name or number. Default: the one with most text.", "NAME")
+_HEADER_ROW = flag("File", "--header-row", "The row with the columns' names, or 0 for none. Default: found.", "N")
 
 
 def _layout(
-    sheet_name: Annotated[
-        str | None, _flag("--sheet", "A workbook's sheet, by name or number. Default: the one with most text.", "NAME")
-    ] = None,
-    header_row: Annotated[
-        int | None, _flag("--header-row", "The row with the columns' names, or 0 for none. Default: found.", "N")
-    ] = None,
+    sheet_name: Annotated[str | None, _SHEET] = None, header_row: Annotated[int | None, _HEADER_ROW] = None
 ) -> Layout:
     return Layout(sheet_name, header_row)
+
+
+layout_flags = flag_group("layout", _layout)

@@ -50,8 +50,8 @@ def test_a_build_says_how_deep_its_documents_suffice(run, tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("build paths.txt --out paths.txt", "overwrite the source"),
-        ("build paths.txt --out absent/out", "existing folder"),
+        ("build paths.txt --out paths.txt", "would be overwritten"),
+        ("build paths.txt --out absent/out", "a folder that exists"),
         ("show paths.txt", "no built taxonomy"),
     ],
 )

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from es_topiclabel import OptionError, TopicLabeler
 from es_topiclabel.plugin import Clusterer, Group
-from es_topiclabel_external import knowledge
 from tests.taxonomy.topics import EXAMPLES, MORTGAGES, UNSEEN, grouped
 
 TENNIS, FOOTBALL, BAKING, WINE, ASTRONOMY = UNSEEN.values()
@@ -188,9 +187,3 @@ def test_a_child_is_named_only_by_a_concept_below_its_parents(taxonomy):
     tennis, football, stray = parent.clusters
     assert [parent.label, tennis.label, football.label] == ["Sports", "Tennis", "Football"]
     assert stray.labels[0].origin["reason"] == "not_allowed"
-
-
-def test_a_taxonomy_too_large_for_dense_weights_names_alike(name, built, monkeypatch):
-    expected = name(*UNSEEN.values())
-    monkeypatch.setattr(knowledge, "MAX_DENSE_CELLS", 0)
-    assert name(*UNSEEN.values(), taxonomy=built()) == expected

@@ -1,7 +1,6 @@
 """The field that a taxonomy was learnt from, so that a search can filter on it."""
 
 from collections.abc import Mapping, Set
-from functools import cached_property
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -27,7 +26,7 @@ class CategoryField(BaseModel, frozen=True):
 
     def filter_for(self, concept: Path) -> dict[str, Any] | None:
         """The values that the documents of a concept have `any` or `all` of; `None` if a filter would miss some."""
-        held = self._held_below.get(concept, [])
+        held = [one for path, values in self.values if path[: len(concept)] == concept for one in values]
         if self.list_is_path:
             spellings = {steps[: len(concept)] for steps in held}
             rule, wanted = "all", list(spellings.pop()) if len(spellings) == 1 else []
@@ -36,11 +35,3 @@ class CategoryField(BaseModel, frozen=True):
         if not wanted or len(held) > MAX_FILTER_VALUES or max(map(len, wanted)) > LONGEST_KEYWORD:
             return None
         return {"field": self.name, rule: wanted}
-
-    @cached_property
-    def _held_below(self) -> dict[Path, list[tuple[str, ...]]]:
-        below: dict[Path, list[tuple[str, ...]]] = {}
-        for path, values in self.values:
-            for length in range(1, len(path) + 1):
-                below.setdefault(path[:length], []).extend(values)
-        return below

@@ -1,59 +1,44 @@
 """`es-topiclabel taxonomy build` and `show`."""
 
-import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from es_topiclabel.plugin import GENERAL, OptionError, general_subjects
-from es_topiclabel.plugin.commands import Connect, engine_flags, print_json, printable, show, warn
+from es_topiclabel.plugin import GENERAL, general_subjects
+from es_topiclabel.plugin.commands import (
+    Connect,
+    check_target,
+    engine_flags,
+    model_flags,
+    print_json,
+    printable,
+    show,
+    warn,
+)
 from es_topiclabel_external import Concept, Taxonomy, build_taxonomy
 from es_topiclabel_external.general import concepts_of
-from es_topiclabel_external.settings import Classifier, Format, Selection, Settings
+from es_topiclabel_external.settings import Settings
 
 commands = typer.Typer(no_args_is_help=True, help="Build a taxonomy to take names from, or look into one.")
 
 
-def _flag(setting: str, panel: str = "Source") -> Any:
-    field = Settings.model_fields[setting]
-    default = " ".join(field.default) if isinstance(field.default, tuple) else field.default
-    help = str(field.description).replace("`", "") + (f" Default: {default}." if default else "")
-    return typer.Option(f"--{setting.replace('_', '-')}", help=help, rich_help_panel=panel)
-
-
 @commands.command()
 @engine_flags
+@model_flags(Settings, "Settings")
 def build(
-    context: typer.Context,
     source: Annotated[str, typer.Argument(help="A file, a folder, or an engine's URL.", metavar="SOURCE")],
     out: Annotated[Path, typer.Option(help="Where to write the taxonomy.", metavar="FILE")],
     connect: Connect,
-    format: Annotated[Format | None, _flag("format")] = None,
-    index: Annotated[str | None, _flag("index")] = None,
-    category_field: Annotated[str | None, _flag("category_field")] = None,
-    text_fields: Annotated[list[str] | None, _flag("text_fields")] = None,
-    separator: Annotated[str | None, _flag("separator")] = None,
-    list_is_path: Annotated[bool, _flag("list_is_path")] = False,
-    under: Annotated[str | None, _flag("under")] = None,
-    max_depth: Annotated[int | None, _flag("max_depth")] = None,
-    max_per_category: Annotated[int | None, _flag("max_per_category")] = None,
-    language: Annotated[str | None, _flag("language")] = None,
-    embedder: Annotated[str | None, _flag("embedder", "Learning")] = None,
-    classifier: Annotated[Classifier | None, _flag("classifier", "Learning")] = None,
-    selection: Annotated[Selection | None, _flag("selection", "Learning")] = None,
-    features: Annotated[int | None, _flag("features", "Learning")] = None,
+    options: dict[str, Any],
 ) -> None:
     """Learn a taxonomy from categorised documents, an index, a table of paths, SKOS, IPTC, DMOZ, Curlie or WordNet."""
     from es_topiclabel_external.sources import is_url
 
-    _check_target(out, source)
-    settings = {name: value for name in Settings.model_fields if (value := context.params[name]) not in (None, ())}
-    if text_fields:
-        settings["text_fields"] = [field.strip() for listed in text_fields for field in listed.split(",")]
+    check_target(out, [source])
     with connect(source) if is_url(source) else nullcontext(source) as opened:
-        taxonomy = build_taxonomy(opened, progress=True, **settings)
+        taxonomy = build_taxonomy(opened, progress=True, **options)
     taxonomy.save(out)
     for note in taxonomy.notes:
         warn(note)
@@ -82,14 +67,6 @@ def show_taxonomy(
             branches[concept.path] = branches[concept.path[:-1]].add(line)
     show(branches[()])
     show(_summary(taxonomy) if taxonomy else f"{len(concepts):,} subjects, model-written.")
-
-
-def _check_target(out: Path, source: str) -> None:
-    """Before the work, which can take minutes."""
-    if os.path.realpath(out) == os.path.realpath(source):
-        raise OptionError("--out would overwrite the source.")
-    if out.is_dir() or not out.parent.is_dir():
-        raise OptionError(f"--out must name a file in an existing folder, not {out}.")
 
 
 def _figures(concept: Concept) -> str:

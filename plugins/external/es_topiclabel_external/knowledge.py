@@ -8,8 +8,6 @@ import numpy as np
 
 from es_topiclabel.plugin import Floats, Ints, Sparse
 
-MAX_DENSE_CELLS = 4_000_000
-
 
 @dataclass(frozen=True)
 class Features:
@@ -45,18 +43,10 @@ class Linear:
     def of_words(self, words: Sparse, terms: Ints) -> Floats:
         """The weights are sparse, and end with an empty row for unknown words."""
         rows: Sparse = self.weights
-        scores: Floats = words @ (rows[terms].toarray() if self._table is None else self._table[terms]) + self.bias
-        return scores
+        return np.asarray(words @ rows[terms].toarray() + self.bias)
 
     def of_vectors(self, vectors: Floats) -> Floats:
-        scores: Floats = vectors @ self.weights + self.bias
-        return scores
-
-    @cached_property
-    def _table(self) -> Floats | None:
-        """Dense rows are quicker to pick."""
-        rows: Sparse = self.weights
-        return rows.toarray() if rows.shape[0] * rows.shape[1] <= MAX_DENSE_CELLS else None
+        return np.asarray(vectors @ self.weights + self.bias)
 
 
 @dataclass(frozen=True)

@@ -106,24 +106,18 @@ class Material:
         if len(self._samples) > MAX_CATEGORIES:
             raise InputError(f"More than {MAX_CATEGORIES:,} categories have documents. Set 'max_depth' or 'under'.")
         keyed = blake2b(text.encode(errors="replace"), digest_size=8).digest(), text
-        if len(sample) == self._cap and keyed < sample[0]:
-            self.left_out["over_cap"] += 1
-            return
-        if keyed in sample:
+        if sample and keyed >= sample[0] and keyed in sample:
             self.left_out["repeat"] += 1
-            return
-        if len(sample) == self._cap:
-            heapq.heapreplace(sample, keyed)
-            self.left_out["over_cap"] += 1
             return
         heapq.heappush(sample, keyed)
         self._document_count += 1
+        self._trim([sample])
         while self._document_count > MAX_DOCUMENTS:
-            self._lower_cap()
+            self._cap = max(map(len, self._samples.values())) - 1
+            self._trim(self._samples.values())
 
-    def _lower_cap(self) -> None:
-        self._cap = max(map(len, self._samples.values())) - 1
-        for sample in self._samples.values():
+    def _trim(self, samples: Iterable[list[tuple[bytes, str]]]) -> None:
+        for sample in samples:
             if len(sample) > self._cap:
                 heapq.heappop(sample)
                 self._document_count -= 1

@@ -2,10 +2,14 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from pydantic import InstanceOf
+from pydantic.dataclasses import dataclass
+
+from es_topiclabel_external import storage
 from es_topiclabel_external.category_field import CategoryField
 from es_topiclabel_external.knowledge import Knowledge
 
@@ -42,29 +46,34 @@ class Taxonomy:
     """How many documents `accuracy` rests on."""
     built_with: Mapping[str, Any]
     """The `embedder` and `languages`; with documents also the `classifier`, `selection` and `features`."""
-    knowledge: Knowledge = field(repr=False)
+    knowledge: InstanceOf[Knowledge] = field(repr=False)
     category_field: CategoryField | None = field(default=None, repr=False)
     """Where its documents had their categories; `None` for any other source."""
     notes: tuple[str, ...] = ()
     """Which documents the build left out, and why. They are not saved."""
 
-    @staticmethod
-    def load(path: str | os.PathLike[str]) -> "Taxonomy":
-        """Raises `InputError` if the file is missing, damaged, or from a newer release."""
-        from es_topiclabel_external.storage import load
+    def __post_init__(self) -> None:
+        paths = self.concept_at
+        storage.require(() not in paths and all(len(path) == 1 or path[:-1] in paths for path in paths))
+        storage.require("embedder" in self.built_with and isinstance(self.built_with["languages"], list))
 
-        return load(path)
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Raises `InputError` if the file is missing, damaged, or from a newer release."""
+        return storage.load(path, cls)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """A reader sees the old file or the new one, never a part."""
-        from es_topiclabel_external.storage import save
-
-        save(self, path)
+        stored: dict[str, Any] = {"concepts": list(map(tuple, self.concepts))}
+        stored["category_field"] = self.category_field and self.category_field.model_dump()
+        storage.save(path, self._summary() | stored, self.knowledge)
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the concepts, as plain JSON values."""
-        summary = {"accuracy": self.accuracy, "held_out": self.held_out, "built_with": dict(self.built_with)}
-        return {**summary, "concepts": [concept.to_dict() for concept in self.concepts]}
+        return self._summary() | {"concepts": [concept.to_dict() for concept in self.concepts]}
+
+    def _summary(self) -> dict[str, Any]:
+        return {"accuracy": self.accuracy, "held_out": self.held_out, "built_with": dict(self.built_with)}
 
     @cached_property
     def concept_at(self) -> dict[tuple[str, ...], Concept]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from es_topiclabel.plugin import Floats, Ints, Label, Request, unit_rows
+from es_topiclabel.plugin import Floats, Ints, Label, Request, top, unit_rows
 from es_topiclabel_external.knowledge import Features, Profiles, softmax
 from es_topiclabel_external.voting.vote import Match, Vote, group_means, in_company
 
@@ -47,7 +47,7 @@ class ByNames:
 
     def votes(self, row_sets: Sequence[Ints]) -> list[Vote]:
         cosines = self._directions(row_sets) @ self._names
-        shortlists = [_highest(row, SHORTLIST) for row in cosines]
+        shortlists = [top(row - row.min() + 1, SHORTLIST) for row in cosines]
         ballots = [
             self._documents[rows] @ self._names[:, best] for rows, best in zip(row_sets, shortlists, strict=True)
         ]
@@ -74,12 +74,3 @@ class ByNames:
 
     def _directions(self, row_sets: Sequence[Ints]) -> Floats:
         return unit_rows(np.array([self._documents[rows].sum(axis=0) for rows in row_sets]))
-
-
-def _highest(cosines: Floats, count: int) -> Ints:
-    """A few passes of `argmax` beat a partition of tens of thousands of names."""
-    remaining, places = cosines.copy(), []
-    for _ in range(min(count, len(cosines))):
-        places.append(remaining.argmax())
-        remaining[places[-1]] = -np.inf
-    return np.array(places)
