@@ -13,12 +13,16 @@ from es_topiclabel.base.errors import OptionError
 from es_topiclabel.console.flags import Decorator, flag, flag_group
 
 
+def _split_at_commas(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
 class ListForm(NamedTuple):
     """How a list is written."""
 
     metavar: str = "A,B"
     help: str = ""
-    entries: Callable[[str], list[str]] = lambda text: [name.strip() for name in text.split(",") if name.strip()]
+    entries: Callable[[str], list[str]] = _split_at_commas
 
 
 def model_flags(

@@ -51,7 +51,7 @@ def _arrays(parts: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         if isinstance(part, np.ndarray):
             yield name, part
         elif part is not None:
-            inner = _CSR if isinstance(part, Sparse) else part.__dataclass_fields__
+            inner = getattr(part, "__dataclass_fields__", _CSR)
             yield from _arrays({f"{name}/{key}": getattr(part, key) for key in inner})
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import field
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from pydantic import InstanceOf
 from pydantic.dataclasses import dataclass
@@ -57,10 +57,10 @@ class Taxonomy:
         storage.require(() not in paths and all(len(path) == 1 or path[:-1] in paths for path in paths))
         storage.require("embedder" in self.built_with and isinstance(self.built_with["languages"], list))
 
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Taxonomy":
         """Raises `InputError` if the file is missing, damaged, or from a newer release."""
-        return storage.load(path, cls)
+        return storage.load(path, Taxonomy)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """A reader sees the old file or the new one, never a part."""
