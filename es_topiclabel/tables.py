@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from es_topiclabel.base.json_types import Json, JsonView
 
+ADDED_COLUMNS = ("row", "topic", "confidence", "further_topics")
+
 
 class Assignment(NamedTuple):
     """One document in one cluster. The cluster's columns are `None` for an unassigned document."""
@@ -51,9 +53,9 @@ def with_topics(
 
     The result's positions are places in `records`. An added column is renamed if a record, or `taken`, has its name.
     """
-    rows = list(map(_own_columns, records))
+    rows = list(map(own_columns, records))
     used = {name.lower() for name in set(taken).union(*rows)}
-    row_number, *names = (unused_name(name, used) for name in ("row", "topic", "confidence", "further_topics"))
+    row_number, *names = (unused_name(name, used) for name in ADDED_COLUMNS)
     confidences = {cluster["id"]: cluster.get("confidence") for *_, cluster in lineages(result["clusters"])}
     topics = defaultdict(list)
     for assignment in sorted(assignments(result), key=lambda assignment: -(assignment.strength or 0)):
@@ -66,7 +68,7 @@ def with_topics(
     return rows
 
 
-def _own_columns(record: JsonView) -> Json:
+def own_columns(record: JsonView) -> Json:
     """A hit's columns are its identity and its source."""
     if not isinstance(source := record.get("_source"), Mapping):
         return dict(record)

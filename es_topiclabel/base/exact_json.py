@@ -1,6 +1,7 @@
 """JSON that is read in order to be written again. Its numbers keep their digits, which a float would round."""
 
 import json
+import math
 from typing import Any, Self
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -42,4 +43,8 @@ def _text(value: object) -> str:
         return "{" + ", ".join([f"{_encode(str(key))}: {_text(inner)}" for key, inner in value.items()]) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_text, value)) + "]"
-    return repr(value) if type(value) in (Spelt, float, int) else _encode(value)
+    return (
+        repr(value)
+        if type(value) in (Spelt, int) or (type(value) is float and math.isfinite(value))
+        else _encode(value)
+    )

@@ -31,7 +31,7 @@ def cluster(
     """Find the topics in a file, or in standard input."""
     topics: TopicLabeler = context.obj
     topics.planner.plan(options)  # A mistake is reported before a large file is read.
-    output.check_targets(file)
+    output.check_targets(context)
     read = read_with_progress(file, layout)
     if len(documents := read.records) > limits.MAX_DOCUMENTS:
         too_many = f"{len(documents):,} documents, and the limit is {limits.MAX_DOCUMENTS:,}"
@@ -39,7 +39,7 @@ def cluster(
     with progress(f"Clustering {len(documents):,} documents"):
         result = topics.cluster(documents, **options)
     title = Path(file).name.strip("-") or "Topics"
-    output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers))
+    output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers, file=(file, layout)))
 
 
 def read_with_progress(file: str, layout: Layout) -> File:

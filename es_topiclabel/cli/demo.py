@@ -36,7 +36,7 @@ def demo(
         context.obj.planner.plan(options)
         _serve_workbench(port, query, options)
         return
-    output.check_targets()
+    output.check_targets(context)
     answer = search_file(context.obj, str(sample.PATH), Layout(), query, options)
     if not answer.hits:
         raise OptionError(f"The sample has nothing on {query!r}. Try: {', '.join(sample.QUERIES)}.")

@@ -10,7 +10,7 @@ from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
-from es_topiclabel.cli.output import Answer, Output, output_flags
+from es_topiclabel.cli.output import Answer, Output, inputs_of, output_flags
 from es_topiclabel.collection.discovery import Discoverer
 from es_topiclabel.collection.sampling import file_records
 from es_topiclabel.console.engine_flags import Connect, engine_flags
@@ -28,6 +28,7 @@ def discover(
     source: Source,
     words: Words = None,
     out: Annotated[Path | None, typer.Option(help="Save the topics, for --topics and tag.", metavar="FILE")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file that --out names.")] = False,
     index: Annotated[str | None, typer.Option(help="Indices, aliases or patterns. Default: all.")] = None,
     body: Body = None,
     sample_size: Annotated[
@@ -41,7 +42,9 @@ def discover(
 ) -> None:
     """Find the topics of a whole index, or of a file of any length, and keep them."""
     discoverer = Discoverer(context.obj.planner, options, sample_size)
-    _check_targets(source, out, output)
+    _check_targets(context, out, output)
+    if out and out.is_file() and out.stat().st_size and not force:
+        raise OptionError(f"{out} exists, and any edits in it would be lost. Choose another name, or add --force.")
     if is_engine(source, layout, {"words": words, "--index": index, "--body": body}):
         request = request_of(words, body, options.get("fields"))
         with connect(source) as client, progress("Discovering"):
@@ -54,11 +57,11 @@ def discover(
     output.write(Answer(found.result.to_dict(), found.sample, found.total, title or "Topics", is_sample=True))
 
 
-def _check_targets(source: str, out: Path | None, output: Output) -> None:
+def _check_targets(context: typer.Context, out: Path | None, output: Output) -> None:
     if output.table:
         raise OptionError("'discover' reads a sample. For your whole table with topics, use --out and then 'tag'.")
-    output.check_targets(source)
+    output.check_targets(context)
     if out:
-        check_target(out, [source])
+        check_target(out, inputs_of(context))
         if out.resolve() in [target.resolve() for target in (output.html, output.sheet) if target]:
             raise OptionError(f"--out and another flag both name {out}. Choose another name for one.")

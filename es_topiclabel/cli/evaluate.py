@@ -9,6 +9,7 @@ from es_topiclabel.base import atomic
 from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import PluginError
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
+from es_topiclabel.cli.output import inputs_of
 from es_topiclabel.console.terminal import print_json, progress, warn
 
 
@@ -49,7 +50,7 @@ def evaluate(
     names = [name for entry in methods or () for name in entry.replace(" ", "").split(",") if name]
     contenders = choose_contenders(context.obj, names, options, given=given)
     if html:
-        check_target(html, files)
+        check_target(html, inputs_of(context))
     with progress("Reading"):
         suites = [read_suite(file, Reading(category_field, keywords_field, sample, draws, seed)) for file in files]
     with progress("Evaluating", len(contenders) * sum(len(suite.cases) for suite in suites)) as advance:

@@ -1,11 +1,13 @@
 """Where a result goes: the terminal, JSON, a sheet or a page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
+
+import typer
 
 from es_topiclabel import tables
 from es_topiclabel.base import atomic
@@ -14,11 +16,14 @@ from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.cli import tree
 from es_topiclabel.console.flags import flag, flag_group
 from es_topiclabel.console.terminal import print_json, show, warn
-from es_topiclabel.sources.files import write_records, write_rows, writer_for
+from es_topiclabel.sources.files import Layout, write_copy, write_records, write_rows, writer_for
+from es_topiclabel.sources.files.contents import Numbered
+from es_topiclabel.sources.files.copies import Extended
 from es_topiclabel.sources.records import as_records
 
 # A search survives these as warnings, but at the command line there is nothing else to show.
 _MISTAKES = ("unknown_field", "no_text", "clustering_failed")
+_NO_INPUTS = ("out", "html", "sheet", "table", "words")
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Answer:
     """Each hit's row in the user's file."""
     records: Sequence[Mapping[str, Any]] | None = None
     """Each hit as that file has it, where the two differ."""
+    file: tuple[str, Layout] | None = None
     is_sample: bool = False
     """Whether the hits were drawn from a collection, and not ranked by a search."""
 
@@ -60,14 +66,14 @@ class Output:
     def needs_hits(self) -> bool:
         return bool(self.examples or self.html or self.sheet or self.table)
 
-    def check_targets(self, *inputs: str) -> None:
+    def check_targets(self, context: typer.Context) -> None:
         named = (("--html", self.html), ("--csv", self.sheet), ("--table", self.table))
         targets = {flag: target for flag, target in named if target}
         for one, other in combinations(targets, 2):
             if targets[one].resolve() == targets[other].resolve():
                 raise OptionError(f"{one} and {other} both name {targets[one]}. Choose another name for one.")
         for target in targets.values():
-            check_target(target, inputs)
+            check_target(target, inputs_of(context))
         if self.table:
             writer_for(self.table)
 
@@ -94,6 +100,12 @@ class Output:
 output_flags = flag_group("output", Output)
 
 
+def inputs_of(context: typer.Context) -> list[str]:
+    """Whatever may name a file that is read. Many flags do: a topic set, synonyms, a request, a certificate."""
+    given = [value for name, value in context.params.items() if name not in _NO_INPUTS]
+    return [str(one) for value in given for one in (value if isinstance(value, list | tuple) else [value]) if one]
+
+
 def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:
     from es_topiclabel.server.workbench.pages import report_page
 
@@ -112,7 +124,17 @@ def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> Non
 
 
 def _write_table(path: Path, answer: Answer) -> None:
-    write_records(path, tables.with_topics(answer.records or answer.hits, answer.result, answer.row_numbers))
+    def with_topics(records: Numbered) -> Iterator[Extended]:
+        by_number, numbers = dict(records), answer.row_numbers or ()
+        rows = tables.with_topics([by_number[number] for number in numbers], answer.result, numbers)
+        return (
+            (at, row, dict([*row.items()][-len(tables.ADDED_COLUMNS) :])) for at, row in zip(numbers, rows, strict=True)
+        )
+
+    if answer.file and Path(answer.file[0]).is_file():
+        write_copy(*answer.file, path, with_topics, whole=False, warn=lambda _: None)
+    else:
+        write_records(path, tables.with_topics(answer.records or answer.hits, answer.result, answer.row_numbers))
     if answer.total > len(answer.hits):
         part, more = ("a sample of", "use 'es-topiclabel tag'") if answer.is_sample else ("the top", "raise --window")
         warn(f"{path} has {part} {len(answer.hits):,} of {answer.total:,} hits. To get more, {more}.")

@@ -38,7 +38,7 @@ def search(
     """Search Elasticsearch, OpenSearch or a file, and find the topics in the top hits."""
     topics: TopicLabeler = context.obj
     topics.planner.plan(options)  # A mistake is reported before a large file is read.
-    output.check_targets(source)
+    output.check_targets(context)
     query = " ".join(words) if words else options.get("query", "")
     request, in_body = take_options(request_of(words if body else words or query.split(), body, options.get("fields")))
     engine_only = {f"--{name.replace('_', '-')}": options.get(name) for name in ENGINE_OPTIONS}
@@ -63,4 +63,5 @@ def search_file(topics: TopicLabeler, file: str, layout: Layout, query: str, opt
         result = topics.cluster(hits["hits"], **{"query": query, **options})
     places = list(index.matches(query))[: len(hits["hits"])]
     records, rows = [read.records[at] for at in places], [read.row_numbers[at] for at in places]
-    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], query or Path(file).name, rows, records)
+    title = query or Path(file).name
+    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], title, rows, records, (file, layout))

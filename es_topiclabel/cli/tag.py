@@ -11,6 +11,7 @@ from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import option_flags
+from es_topiclabel.cli.output import inputs_of
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.collection.tagging import PAGE_SIZE, IndexTagging, Slice
 from es_topiclabel.collection.tags import Tagger
@@ -19,7 +20,7 @@ from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import print_json, printable, progress, report_error, show, warn
 from es_topiclabel.options import Options
 from es_topiclabel.search.tag_record import DECIDING_OPTIONS
-from es_topiclabel.sources.files import Layout, stream_records, write_records, writer_for
+from es_topiclabel.sources.files import Layout, stream_records, write_copy, writer_for
 from es_topiclabel.topics import OTHER_KEY
 
 MOST_TAGS_SHOWN = 15
@@ -60,22 +61,23 @@ def tag(
             job = IndexTagging(Engine(client), index, tagger, dry_run=dry_run)
             job.run(request["query"], _slice(share), batch_size, partial(progress, "Tagging"))
     else:
-        _tag_file(source, layout, tagger, out, dry_run)
+        _tag_file(context, source, layout, tagger, out, dry_run)
     _report(tagger, dry_run, as_json)
 
 
-def _tag_file(source: str, layout: Layout, tagger: Tagger, out: Path | None, dry_run: bool) -> None:
+def _tag_file(
+    context: typer.Context, source: str, layout: Layout, tagger: Tagger, out: Path | None, dry_run: bool
+) -> None:
     if out:
-        check_target(out, [source])
+        check_target(out, inputs_of(context))
         writer_for(out)
     elif not dry_run:
         raise OptionError("A file is tagged in a copy: name it with --out.")
     with progress("Tagging") as advance:
-        records = tagger.tagged_records(stream_records(source, layout), advance)
         if out and not dry_run:
-            write_records(out, records)
+            write_copy(source, layout, out, partial(tagger.tagged_records, advance=advance))
         else:
-            deque(records, maxlen=0)
+            deque(tagger.tagged_records(enumerate(stream_records(source, layout)), advance), maxlen=0)
 
 
 def _slice(text: str | None) -> Slice:

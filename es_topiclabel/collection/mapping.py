@@ -12,6 +12,8 @@ class Mapping:
         self.fields: dict[str, Json] = {}
         self.origins: dict[str, list[str]] = {}
         """For a multi-field, an alias or a target of `copy_to`, the fields that its values come from."""
+        self.is_dynamic = True
+        """Whether every field of every document is mapped."""
         self._add(mappings, "")
 
     def has(self, pattern: str) -> bool:
@@ -26,6 +28,7 @@ class Mapping:
             yield one
 
     def _add(self, parent: JsonView, prefix: str) -> None:
+        self.is_dynamic &= parent.get("dynamic", "true") in ("true", "strict") and parent.get("enabled", True)
         for name, field in {**parent.get("properties", {}), **parent.get("fields", {})}.items():
             self.fields[path := prefix + name] = field
             if "fields" in parent or field.get("type") == "alias":

@@ -1,6 +1,5 @@
 """Writes tags into an index. The index itself is the only record of progress, so a run may be killed at any time."""
 
-import logging
 import re
 import zlib
 from collections import Counter
@@ -73,11 +72,8 @@ class IndexTagging:
     def _check(self) -> None:
         names, fields = self._tagger.text_fields, self._fields.values()
         missing = [name for name in names if not any(field.mapping.has(name) for field in fields)]
-        lack = f"The index {self._index!r} has no field {' or '.join(map(repr, missing))}"
-        if missing == names:
-            raise InputError(f"{lack}. Set --fields.")
-        if missing:
-            logging.getLogger("es_topiclabel").warning(f"{lack} in its mapping.")
+        if missing == names or (missing and all(field.mapping.is_dynamic for field in fields)):
+            raise InputError(f"The index {self._index!r} has no field {' or '.join(map(repr, missing))}. Set --fields.")
         for field in fields:
             field.check()
 

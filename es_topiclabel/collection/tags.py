@@ -1,7 +1,7 @@
 """What is written for a document's topics, and the count of what happened."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,8 @@ from es_topiclabel.collection.assigning import Assigner, Lineage, batches
 from es_topiclabel.pipeline.kept import shown_tree
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.tag_record import TagRecord
+from es_topiclabel.sources.files.contents import Numbered
+from es_topiclabel.sources.files.copies import Extended
 from es_topiclabel.sources.paths import follow, matches
 from es_topiclabel.topics import OTHER_KEY
 
@@ -69,16 +71,19 @@ class Tagger:
             raise InputError("The topic set has vectors of another model. Use that model, or discover the topics anew.")
         return [self.tags[lineage] for lineage in lineages]
 
-    def tagged_records(self, records: Iterable[JsonView], advance: Callable[[int], None]) -> Iterator[Json]:
-        """Each record with one more key."""
+    def tagged_records(self, records: Numbered, advance: Callable[[int], None]) -> Iterator[Extended]:
+        """Puts a tag into each record, or into its source if it is a hit."""
         for batch in batches(records):
-            if not (self.retag or self.force) and any(record.get(self.field) not in (None, "") for record in batch):
-                raise OptionError(f"The file has values in {self.field!r}. Choose another --field, or add --force.")
-            for record, tag in zip(batch, self.tags_of(batch), strict=True):
+            for (number, record), tag in zip(batch, self.tags_of([record for _, record in batch]), strict=True):
+                source = record["_source"] if isinstance(record.get("_source"), dict) else record
+                if not (self.retag or self.force) and values_at({"_source": source}, self.field):
+                    raise OptionError(f"The file has values in {self.field!r}. Choose another --field, or add --force.")
                 self.tally.add(tag)
-                yield {**record, self.field: tag}
+                source[self.field] = tag
+                yield number, record, {self.field: tag}
             advance(len(batch))
-        if self.tally.tagged and not self.assigner.fields_found and "unknown_field" in self.assigner.warnings:
+        are_found = all(any(matches(one, name) for one in self.assigner.fields_found) for name in self.text_fields)
+        if not are_found and "unknown_field" in self.assigner.warnings:
             raise InputError(f"{self.assigner.warnings['unknown_field']} Name the text with --fields.")
 
 

@@ -225,6 +225,7 @@ def test_a_field_inside_an_object_leaves_its_neighbours(engine_url, tag):
         ({"properties": {"topic": {"type": "text"}}}, [], "of type text"),
         ({}, ["--field", "text"], "cannot hold"),
         ({}, ["--fields", "body"], "has no field 'body'"),
+        ({}, ["--fields", "text,body"], "has no field 'body'"),
         ({}, ["--slice", "0/2"], "Invalid --slice"),
         ({}, ["--index", "no-such-index"], "no such index"),
     ],
@@ -251,7 +252,8 @@ def test_a_file_is_tagged_in_a_copy(cli, saved, tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"), [(["--field", "kind"], "has values in 'kind'"), (["--fields", "txt"], "Did you mean 'text'")]
+    ("flags", "message"),
+    [(["--field", "kind"], "has values in 'kind'"), (["--fields", "kind,txt"], "Did you mean 'text'")],
 )
 def test_a_mistake_leaves_no_copy(cli, saved, tmp_path, flags, message):
     write_records(tmp_path / "in.csv", TICKETS)

@@ -11,6 +11,13 @@ Numbered = Iterable[tuple[int, Record]]
 """Records, each after the number of its row."""
 
 
+class BulkRecord(dict[str, Any]):
+    """A document of a bulk file, as a hit."""
+
+    lines: list[Any]
+    """Its action and its source, and any updates and deletions around them."""
+
+
 @dataclass(frozen=True)
 class Layout:
     """Where the table is in a file. What is not given is found."""
@@ -37,6 +44,11 @@ class File:
     sheet: str | None = None
     header_row: int | None = None
     """0 for a table without a header, and `None` for a file that is no table."""
+    separator: str | None = None
+    """What parts the cells of CSV or TSV. It is empty if there is only one column."""
+    is_quoted: bool = True
+    envelope: Record | None = None
+    """The JSON object that the records are inside."""
 
 
 @dataclass(frozen=True)
@@ -51,5 +63,7 @@ class Reading:
     unwrap: bool = True
     streaming: bool = False
     """Whether records are let go as they are read, so that the file may be of any length."""
+    exact: bool = False
+    """Whether JSON is read for a copy, so that its numbers must keep their digits."""
     found: File = field(default_factory=File)
     """Readers note here which sheet and header they took."""

@@ -28,14 +28,17 @@ def looks_like_table(start: str) -> bool:
 def records(start: str, text: IO[str], reading: Reading) -> Numbered:
     """The records in `text`, whose first block is `start`."""
     if hint := _EXCEL_HINT.match(start):
+        reading.found.separator = hint[1]
         return table.records(_rows(islice(lines(text), 1, None), hint[1], first_line=2), reading)
     fits = {separator: _fit(start, separator, reading.layout.header_row) for separator in _SEPARATORS}
     separator = max(fits, key=fits.__getitem__)
-    if fits[separator] == _NO_FIT:
+    reading.found.separator = "" if fits[separator] == _NO_FIT else separator
+    if not reading.found.separator:
         # One column: its commas belong to the text, whether or not it is quoted.
         rows = _rows(lines(text), ",", keep_spaces=True)
         return table.records((row._replace(cells=[",".join(row.cells)]) for row in rows), reading)
     if separator == "\t" and not _quotes_its_cells(text):
+        reading.found.is_quoted = False
         return table.records((Row(at, at, line.split("\t")) for at, line in enumerate(lines(text), 1)), reading)
     return table.records(_rows(lines(text), separator), reading)
 

@@ -3,17 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
+from es_topiclabel.base import exact_json
 from es_topiclabel.base.errors import InputError
-from es_topiclabel.sources.files.contents import Numbered, Reading
+from es_topiclabel.sources.files.contents import BulkRecord, Numbered, Reading
 from es_topiclabel.sources.files.streams import too_large
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])')
 _NOT_SPACE = re.compile(r"\S")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _LIST_NAMES = ("hits", "documents", "docs", "response", "results", "records", "items", "data", "rows", "texts")
+_ACTIONS = ("index", "create", "update", "delete")
 _SAMPLE_ITEMS = 200
 
 # Python and pandas write NaN for a missing value, and people leave raw line breaks in strings.
@@ -26,19 +28,20 @@ def looks_like_json(text: str) -> bool:
 
 def records(blocks: Iterable[str], reading: Reading) -> Numbered:
     """The records in one JSON value, or in several that follow each other."""
-    values = _checked_responses(_values(iter(blocks), reading.max_bytes), reading)
+    values = _checked_responses(_values(iter(blocks), reading.max_bytes, reading.exact), reading)
     first = list(islice(values, 2))
     if reading.unwrap and len(first) == 1 and isinstance(first[0], dict):
-        first = [_documents_inside(first[0])]
+        envelope, first = first[0], [inside := _documents_inside(first[0])]
+        reading.found.envelope = envelope if all(isinstance(item, dict) for item in inside) else None
     items = (item for value in chain(first, values) for item in _items(value))
     return ((number, _record(item, number)) for number, item in enumerate(_without_bulk_actions(items), 1))
 
 
-def _values(blocks: Iterator[str], max_bytes: int) -> Iterator[Any]:
+def _values(blocks: Iterator[str], max_bytes: int, exact: bool) -> Iterator[Any]:
     text, position, lines_before = "", 0, 0
     while True:
         try:
-            value, position = _value_at(text, position)
+            value, position = _value_at(text, position, exact)
         except json.JSONDecodeError as error:
             is_cut_off = error.pos == len(text) or error.msg.startswith("Unterminated string")
             if not is_cut_off or not (more := _at_least(len(text) - position, blocks)):
@@ -53,11 +56,11 @@ def _values(blocks: Iterator[str], max_bytes: int) -> Iterator[Any]:
             yield value
 
 
-def _value_at(text: str, position: int) -> tuple[Any, int]:
+def _value_at(text: str, position: int, exact: bool) -> tuple[Any, int]:
     start = found.start() if (found := _NOT_SPACE.search(text, position)) else len(text)
     try:
-        value, end = _DECODER.raw_decode(text, start)
-        if _SURROGATE_ESCAPE.search(text, start, end):
+        value, end = (exact_json.DECODER if exact else _DECODER).raw_decode(text, start)
+        if not exact and _SURROGATE_ESCAPE.search(text, start, end):
             # Text that was cut inside an emoji leaves half a pair, which no later stage could encode.
             value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except json.JSONDecodeError:
@@ -131,23 +134,33 @@ def _documents_inside(envelope: dict[str, Any]) -> Any:
 
 
 def _without_bulk_actions(items: Iterator[Any]) -> Iterator[Any]:
-    """In a file for the `_bulk` API every other line is an action, which names the document after it."""
+    """In a file for the `_bulk` API, an action names the document after it. Updates and deletions are no documents."""
     first = list(islice(items, _SAMPLE_ITEMS))
     items = chain(first, items)
-    if len(first) % 2 or None in map(_bulk_target, first[::2]):
+    # Of two lines in a row, one at least is an action.
+    if not (first and _action(first[0]) and all(_action(one) or _action(other) for one, other in pairwise(first))):
         yield from items
         return
+    record, lines = None, list[Any]()
     for action in items:
-        if (target := _bulk_target(action)) is None or (source := next(items, None)) is None:
-            raise InputError(f"{json.dumps(action):.60} is no 'index' or 'create' action with a document after it.")
-        yield {**target, "_source": source}
+        kind = _action(action)
+        if not kind or (source := {} if kind == "delete" else next(items, None)) is None:
+            raise InputError(f"{json.dumps(action):.60} is no bulk action with a document after it.")
+        if kind in ("index", "create"):
+            if record:
+                yield record
+                lines = []
+            record = BulkRecord(action[kind], _source=source)
+            record.lines = lines
+        lines += [action] if kind == "delete" else [action, source]
+    if not record:
+        raise InputError("its bulk actions only update or delete, so it holds no documents.")
+    yield record
 
 
-def _bulk_target(item: Any) -> dict[str, Any] | None:
-    match item:
-        case {"index": dict(target)} | {"create": dict(target)} if len(item) == 1:
-            return target
-    return None
+def _action(item: Any) -> str | None:
+    is_single = isinstance(item, dict) and len(item) == 1
+    return next((kind for kind in _ACTIONS if is_single and isinstance(item.get(kind), dict)), None)
 
 
 def _record(item: Any, number: int) -> dict[str, Any]:

@@ -21,8 +21,8 @@ def read_file(path: str | os.PathLike[str], layout: Layout = _AS_FOUND, *, unwra
 
     A file that is one JSON object stands for the list of documents inside it, unless `unwrap` is off.
     """
-    reading = Reading(_name(path), layout, logger.warning, MAX_FILE_BYTES, unwrap)
-    return _gathered(_at(path, reading), reading)
+    reading = Reading(name_of(path), layout, logger.warning, MAX_FILE_BYTES, unwrap)
+    return _gathered(numbered_records(path, reading), reading)
 
 
 def read_records(path: str | os.PathLike[str], layout: Layout = _AS_FOUND, *, unwrap: bool = True) -> list[Record]:
@@ -34,7 +34,10 @@ def stream_records(
     path: str | os.PathLike[str], layout: Layout = _AS_FOUND, *, warn: Callable[[str], None] = logger.warning
 ) -> Iterator[Record]:
     """The same records one by one. JSON Lines, CSV, TSV, plain lines and Parquet may be of any length."""
-    return (record for _, record in _at(path, Reading(_name(path), layout, warn, MAX_FILE_BYTES, streaming=True)))
+    return (
+        record
+        for _, record in numbered_records(path, Reading(name_of(path), layout, warn, MAX_FILE_BYTES, streaming=True))
+    )
 
 
 def parse_file(
@@ -51,11 +54,11 @@ def parse_file(
         return _gathered(formats.records(io.BytesIO(data), reading), reading)
 
 
-def _name(path: str | os.PathLike[str]) -> str:
+def name_of(path: str | os.PathLike[str]) -> str:
     return "standard input" if os.fspath(path) == "-" else os.fspath(path)
 
 
-def _at(path: str | os.PathLike[str], reading: Reading) -> Numbered:
+def numbered_records(path: str | os.PathLike[str], reading: Reading) -> Numbered:
     with naming(reading.name):
         if not Path(path).is_dir():
             with opened(path, reading.streaming) as file:

@@ -4,8 +4,9 @@ import datetime
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
-from typing import IO, Any, BinaryIO
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import IO, Any, BinaryIO, NamedTuple
 
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.sources.files import table
@@ -39,33 +40,43 @@ def records(file: IO[bytes], reading: Reading) -> Numbered:
     )
 
 
-def write(file: BinaryIO, rows: Iterable[Sequence[object]]) -> None:
-    """Write one sheet in which no cell is a formula."""
+class Sheet(NamedTuple):
+    title: str
+    rows: Iterable[Sequence[object]]
+    """Values, or cells that were read from a workbook."""
+    state: str = "visible"
+    frozen: str | None = "A2"
+
+
+def write(file: BinaryIO, sheets: Iterable[Sheet]) -> None:
+    """Write a workbook in which no cell is a formula."""
     import openpyxl
 
-    def cell(value: object) -> Any:
-        written = openpyxl.cell.WriteOnlyCell(sheet, value := _storable(value))
-        if isinstance(value, str):
-            written.data_type = "s"
+    def cell(given: Any) -> Any:
+        value = given.value if hasattr(given, "data_type") else _storable(given)
+        # openpyxl would round a number to 16 digits.
+        written = openpyxl.cell.WriteOnlyCell(sheet, repr(value) if type(value) in (int, float) else value)
+        if type(value) in (int, float, str):
+            written.data_type = getattr(given, "data_type", "s" if isinstance(value, str) else "n")
+        if getattr(given, "has_style", False):
+            written.number_format = given.number_format
         return written
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Topics")
-    sheet.freeze_panes = "A2"
-    try:
-        for number, row in enumerate(rows, 1):
-            if number > _MOST_ROWS or any(isinstance(value, str) and len(value) > _MOST_CHARACTERS for value in row):
-                limits = f"{_MOST_ROWS:,} rows, and {_MOST_CHARACTERS:,} characters in a cell"
-                raise InputError(f"Row {number:,} does not fit: a workbook holds {limits}. Write CSV instead.")
-            sheet.append(list(map(cell, row)))
-    finally:
-        sheet.close()
+    for title, rows, state, frozen in sheets:
+        with closing(sheet := book.create_sheet(title)):
+            sheet.sheet_state, sheet.freeze_panes = state, frozen
+            for number, row in enumerate(rows, 1):
+                if number > _MOST_ROWS or any(isinstance(one, str) and len(one) > _MOST_CHARACTERS for one in row):
+                    limits = f"{_MOST_ROWS:,} rows, and {_MOST_CHARACTERS:,} characters in a cell"
+                    raise InputError(f"Row {number:,} does not fit: a workbook holds {limits}. Write CSV instead.")
+                sheet.append(list(map(cell, row)))
     book.save(file)
 
 
 def _storable(value: object) -> object:
     """Tables are read as text. A number becomes one again, unless that would change it, as with `007` or `1.50`."""
-    if value is None or isinstance(value, bool | float):
+    if value is None or type(value) in (bool, float):
         return value
     if len(text := str(value)) <= _MOST_DIGITS and _PLAIN_NUMBER.fullmatch(text):
         return float(text)
@@ -94,18 +105,24 @@ def _check_archive(file: IO[bytes], max_bytes: int) -> None:
             raise InputError(f"it unpacks to more than the limit of {max_bytes / 2**20:g} MB.")
 
 
-def _sheets(file: IO[bytes]) -> dict[str, list[Row]]:
-    """The filled rows of each visible sheet."""
+def worksheets(file: IO[bytes]) -> Iterator[Any]:
+    """openpyxl's sheets, in which a formula is its saved value."""
     # Not calamine: it allocates the whole rectangle up to the last cell, so a small upload could take gigabytes.
     import openpyxl
 
-    sheets = {}
     with warnings.catch_warnings(action="ignore"):  # They are about styles, which are not read.
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # Some programs record a wrong size.
-                rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                sheets[sheet.title] = [Row(at, at, cells) for at, row in rows if any(cells := list(map(_text, row)))]
+            sheet.reset_dimensions()  # Some programs record a wrong size.
+            yield sheet
+
+
+def _sheets(file: IO[bytes]) -> dict[str, list[Row]]:
+    """The filled rows of each visible sheet."""
+    sheets = {}
+    for sheet in worksheets(file):
+        if sheet.sheet_state == "visible":
+            rows = enumerate(sheet.iter_rows(values_only=True), 1)
+            sheets[sheet.title] = [Row(at, at, cells) for at, row in rows if any(cells := list(map(_text, row)))]
     return sheets
 
 
