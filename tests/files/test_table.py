@@ -111,6 +111,7 @@ def test_a_sheet_that_libreoffice_saved(libreoffice, book, format, cli, tmp_path
 
 def test_exports_that_libreoffice_opens(libreoffice, cli, sheet, tmp_path):
     table, workbook, long = tmp_path / "table.csv", tmp_path / "workbook.xlsx", tmp_path / "long.csv"
+    sheet = sheet.rename(sheet.with_suffix(".txt"))  # Its text is then new to a spreadsheet.
     cli("cluster", sheet, "--fields", "text,note", "--table", table, "--csv", long)
     cli("cluster", sheet, "--fields", "text,note", "--table", workbook)
     assert table.read_bytes().startswith(codecs.BOM_UTF8)

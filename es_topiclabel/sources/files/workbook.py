@@ -55,7 +55,8 @@ def write(file: BinaryIO, sheets: Iterable[Sheet]) -> None:
     def cell(given: Any) -> Any:
         value = given.value if hasattr(given, "data_type") else _storable(given)
         # openpyxl would round a number to 16 digits.
-        written = openpyxl.cell.WriteOnlyCell(sheet, repr(value) if type(value) in (int, float) else value)
+        spelt = repr(value).removesuffix(".0") if type(value) in (int, float) else value
+        written = openpyxl.cell.WriteOnlyCell(sheet, spelt)
         if type(value) in (int, float, str):
             written.data_type = getattr(given, "data_type", "s" if isinstance(value, str) else "n")
         if getattr(given, "has_style", False):
