@@ -10,7 +10,7 @@ RUN /opt/topiclabel/bin/pip install --quiet --no-cache-dir --compile .
 FROM python:3.11-slim
 COPY --from=build /opt/topiclabel /opt/topiclabel
 # The base image has no bytecode for the standard library, and the server's user cannot write any.
-RUN /opt/topiclabel/bin/python -I -c "import es_topiclabel.cli, es_topiclabel.server.running, es_topiclabel.server.pool.worker"
+RUN /opt/topiclabel/bin/python -I -c "import es_topiclabel.cli, es_topiclabel.server.running"
 # Only the ports that you publish reach a container.
 ENV ES_TOPICLABEL_HOST=0.0.0.0 ES_TOPICLABEL_PORT=8080
 USER 65534:65534

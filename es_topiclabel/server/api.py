@@ -10,12 +10,11 @@ from starlette.routing import BaseRoute, Route
 
 from es_topiclabel.server import jobs
 from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.openapi import specification
 from es_topiclabel.server.parsing import beside_documents
-from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.replies import json_reply, reply, wants_pretty
-from es_topiclabel.server.workers import caller_of
 
 _SECONDS_FOR_READINESS = 2
 
@@ -34,9 +33,8 @@ def routes() -> list[BaseRoute]:
 async def cluster(request: Request) -> Response:
     state, body = request.app.state, await read_body(request)
     options = await off_loop(lambda: state.policy.admit(beside_documents(body)))
-    deadline = deadline_of(options)
-    job = (jobs.cluster_posted, body, options, wants_pretty(request), deadline)
-    return await reply(request, await state.workers.run(*job, deadline=deadline, caller=caller_of(request)))
+    job = (jobs.cluster_posted, body, options, wants_pretty(request))
+    return await reply(request, await state.workers.run(request, Budget(options["timeout_ms"]), *job))
 
 
 async def plugins(request: Request) -> Response:
@@ -61,7 +59,7 @@ async def ready(request: Request) -> Response:
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_FOR_READINESS):
             await state.workers.start()
-            checks["workers"] = state.workers.ready > 0
+            checks["workers"] = bool(state.workers.ready)
             if "upstream" in checks:
                 checks["upstream"] = await state.upstream.answers()
     is_ready = all(checks.values())

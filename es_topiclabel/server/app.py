@@ -28,7 +28,7 @@ from es_topiclabel.server.workers import Workers
 def create_app(settings: Settings | None = None) -> Starlette:
     """The ASGI app. Without `settings` it reads the environment."""
     settings = settings or Settings.load()
-    workers = Workers(settings)
+    workers = Workers(settings.workers, settings.queue_size, settings)
     cache = ResultCache(settings.cache_mb)
     metrics = Metrics(workers, cache)
     app = Starlette(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import re
 import threading
 from contextlib import suppress
@@ -10,7 +11,6 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from es_topiclabel.base.json_types import Json, JsonView
-from es_topiclabel.server.pool.messages import pickled, unpickled
 
 # How a reply to a search, or to a multi-search of one, begins. It differs between searches that find the same.
 _TIMINGS = re.compile(rb'(?:\{(?:"pit_id":"[^"]*",)?"took":\d+,(?:"responses":\[)?)*')
@@ -47,12 +47,12 @@ class ResultCache:
             stored = self._pickles.get(key)
             self.hits += stored is not None
             self.misses += stored is None
-        return unpickled(stored) if stored else None
+        return pickle.loads(stored) if stored else None
 
     def put(self, key: bytes, result: JsonView) -> None:
         """Whoever gets the result from here has spent nothing on it."""
         free = {name: value for name, value in result.items() if name != "usage"} | {"took_ms": 0}
-        stored = b"".join(pickled(free))
+        stored = pickle.dumps(free)
         with self._lock, suppress(ValueError):  # It is larger than the whole cache.
             self._pickles[key] = stored
 

@@ -32,8 +32,8 @@ class Metrics:
         self.registry.register(self)
 
     def collect(self) -> Iterator[Metric]:
-        yield GaugeMetricFamily("topiclabel_workers_ready", "Warm workers.", self._workers.ready)
-        yield GaugeMetricFamily("topiclabel_queued_jobs", "Requests that wait for a worker.", self._workers.queued)
+        yield GaugeMetricFamily("topiclabel_workers_ready", "Warm workers.", len(self._workers.ready))
+        yield GaugeMetricFamily("topiclabel_queued_jobs", "Requests that wait for a worker.", len(self._workers.queue))
         yield CounterMetricFamily("topiclabel_worker_restarts", "Workers replaced.", self._workers.restarts)
         yield CounterMetricFamily("topiclabel_cache_hits", "Windows whose topics were known.", self._cache.hits)
         yield CounterMetricFamily("topiclabel_cache_misses", "Windows whose topics were not.", self._cache.misses)

@@ -1,6 +1,5 @@
 """Which options a request may set over HTTP, and which it gets by default."""
 
-import time
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
@@ -17,8 +16,8 @@ from es_topiclabel.server.settings import Settings
 
 class Policy:
     def __init__(self, settings: Settings, topics: TopicLabeler) -> None:
-        self._settings = settings
-        self._topics = topics
+        self.settings = settings
+        self.topics = topics
         self._registry = topics.planner.registry
         taxonomies = {name: str(path.absolute()) for name, path in settings.taxonomies.items()}
         # Where the library takes a path, a request gives a name.
@@ -52,8 +51,8 @@ class Policy:
         # Parameters are filed under a name, where a method of any kind finds them, also one that another one calls.
         for name, params in params_by_method(own.get("params") or {}, chosen, self._registry).items():
             _refuse(self._marked_params(params, name))
-        most = self._settings.max_timeout_ms
-        budget = parsed.timeout_ms or (most if index is None else self._settings.timeout_ms)
+        most = self.settings.max_timeout_ms
+        budget = parsed.timeout_ms or (most if index is None else self.settings.timeout_ms)
         return options | {"timeout_ms": min(budget, most)}, parsed
 
     def may_need_fields(self, options: Options) -> bool:
@@ -62,8 +61,8 @@ class Policy:
 
     def configured(self) -> Iterator[Json]:
         """Each set of options that the settings alone give rise to."""
-        by_taxonomy = ({"taxonomy": name} for name in self._settings.taxonomies)
-        return (self._resolved(self._layered(layer)) for layer in ({}, *self._settings.indices.values(), *by_taxonomy))
+        by_taxonomy = ({"taxonomy": name} for name in self.settings.taxonomies)
+        return (self._resolved(self._layered(layer)) for layer in ({}, *self.settings.indices.values(), *by_taxonomy))
 
     def defaults(self, index: str | None) -> tuple[Json, list[str]]:
         """The operator's defaults as a request could send them, and the names of those that it could not."""
@@ -76,7 +75,7 @@ class Policy:
 
     def offer(self) -> Json:
         """The plugins and options that a request can choose from."""
-        plugins = self._topics.plugins()
+        plugins = self.topics.plugins()
         for method in (method for plugin in plugins for method in plugin["methods"]):
             given = dict.fromkeys(method["params"].get("properties", ()))
             method["params"] = _without(method["params"], self._marked_params(given, method["name"]))
@@ -111,11 +110,11 @@ class Policy:
 
     def _for_index(self, index: str | None) -> list[Json]:
         names = (index or "").split(",")
-        patterns = self._settings.indices.items()
+        patterns = self.settings.indices.items()
         return [options for pattern, options in patterns if any(fnmatchcase(name, pattern) for name in names)]
 
     def _layered(self, *layers: JsonView) -> Json:
-        options = dict(self._settings.defaults)
+        options = dict(self.settings.defaults)
         for layer in layers:
             params = {"params": _merged(options.get("params"), layer["params"])} if "params" in layer else {}
             options |= {**layer, **params}
@@ -124,11 +123,6 @@ class Policy:
     def _resolved(self, options: Json) -> Json:
         named = {option: options[option] for option in self._named if isinstance(options.get(option), str)}
         return options | {option: self._named[option].get(name, name) for option, name in named.items()}
-
-
-def deadline_of(admitted: JsonView) -> float:
-    """When clustering that is asked for now must end, by `time.monotonic`."""
-    return time.monotonic() + float(admitted["timeout_ms"]) / 1000
 
 
 def _refuse(reserved: set[str]) -> None:

@@ -23,7 +23,6 @@ from es_topiclabel.server.cache import key_of
 from es_topiclabel.server.off_loop import on_loop, steps_off_loop
 from es_topiclabel.server.parsing import SEARCH_ROOM, encode, parse_search
 from es_topiclabel.server.upstream import Reply
-from es_topiclabel.server.workers import caller_of
 from es_topiclabel.sources.records import as_records
 
 T = TypeVar("T")
@@ -132,8 +131,7 @@ class TopicSearch:
         return await self._budget.within(self._post(search.params, body), share)
 
     async def _in_worker(self, job: Callable[..., T], *args: Any) -> T:
-        end = self._budget.end()
-        result: T = await self._state.workers.run(job, *args, end, deadline=end, caller=caller_of(self._request))
+        result: T = await self._state.workers.run(self._request, self._budget, job, *args)
         return result
 
 

@@ -1,9 +1,9 @@
 """`/service/cluster` and `/service/list` of the Document Clustering Server 4."""
 
+import json
 import re
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError
+from es_topiclabel import InputError, OptionError, TopicLabelError
 from es_topiclabel.analysis.languages import find_language
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline import run
 from es_topiclabel.server import jobs, splicing
 from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.carrot2.translation import (
     ALGORITHMS,
     Translation,
@@ -25,12 +26,11 @@ from es_topiclabel.server.carrot2.translation import (
     phrases,
     translate,
 )
-from es_topiclabel.server.off_loop import off_loop
-from es_topiclabel.server.parsing import beside_documents, encode, parse_object
-from es_topiclabel.server.policy import Policy, deadline_of
+from es_topiclabel.server.parsing import check_size, encode
+from es_topiclabel.server.policy import Policy
 from es_topiclabel.server.refusals import engine_shaped
 from es_topiclabel.server.replies import reply, with_warnings
-from es_topiclabel.server.workers import caller_of
+from es_topiclabel.server.worker import Job
 
 _STOCK_TEMPLATES = {"frontend-default": "Lingo", "lingo": "Lingo", "stc": "STC", "bkmeans": "Bisecting K-Means"}
 _KEYS = {"algorithm": str, "language": str, "parameters": dict, "documents": list}
@@ -75,35 +75,28 @@ async def _cluster(request: Request, templates: Mapping[str, Json]) -> Response:
     name = request.query_params.get("template")
     if name is not None and name not in templates:
         raise OptionError(f"Template not available: {name:.100}")
-    data = await read_body(request)
-    translation = await off_loop(_admitted, state.policy, templates.get(name or "", {}), data)
-    deadline = deadline_of(translation.options)
-    job = (_cluster_documents, data, translation, deadline)
-    result = await state.workers.run(*job, deadline=deadline, caller=caller_of(request))
+    job = (_cluster_documents, await read_body(request), templates.get(name or "", {}))
+    result = await state.workers.run(request, Budget(state.policy.admit({})["timeout_ms"]), *job)
 
     answer: Json = {"clusters": result["clusters"]}
     if _is_on(request, "serviceInfo"):
         handling = round(1000 * (time.monotonic() - started))
         answer["serviceInfo"] = {"clusteringTimeMillis": result["took_ms"], "requestHandlingTimeMillis": handling}
     # Carrot2's Java client refuses keys that it does not know, so warnings travel in headers.
-    return with_warnings(await _reply(request, answer), translation.warnings + result["warnings"])
+    return with_warnings(await _reply(request, answer), result["warnings"])
 
 
-def _admitted(policy: Policy, template: Json, data: bytes) -> Translation:
-    body = _parse(data, beside_documents)
+def _cluster_documents(job: Job, data: bytes, template: Json) -> Json:
+    body = _parse(data)
+    documents, keys = _renamed(body.pop("documents", []))
     # The merge is shallow, as in Carrot2.
     parameters = template.get("parameters", {}) | body.get("parameters", {})
-    translation = _translation(policy, template | body, parameters)
-    return replace(translation, options=policy.admit(translation.options))
-
-
-def _cluster_documents(topics: TopicLabeler, data: bytes, translation: Translation, deadline: float) -> Json:
-    """A worker's job."""
-    documents, keys = _renamed(_parse(data).get("documents", []))
-    options = translation.options | {"fields": [translation.boosted(name, key) for name, key in keys.items()]}
-    result = jobs.with_plan(topics, options, deadline, lambda plan: run.cluster(documents, plan).to_dict())
-    clusters = _clusters(result["clusters"], translation)
-    return {"clusters": clusters, "took_ms": result["took_ms"], "warnings": result["warnings"]}
+    translation = _translation(job.policy, template | body, parameters)
+    fields = [translation.boosted(name, key) for name, key in keys.items()]
+    options = job.policy.admit(translation.options) | {"fields": fields}
+    result = jobs.with_plan(job, options, lambda plan: run.cluster(documents, plan).to_dict())
+    clusters, warnings = _clusters(result["clusters"], translation), translation.warnings + result["warnings"]
+    return {"clusters": clusters, "took_ms": result["took_ms"], "warnings": warnings}
 
 
 def _translation(policy: Policy, settings: Json, parameters: Json) -> Translation:
@@ -120,12 +113,15 @@ def _translation(policy: Policy, settings: Json, parameters: Json) -> Translatio
     return translation
 
 
-def _parse(data: bytes, read: Callable[..., Json] = parse_object) -> Json:
+def _parse(data: bytes) -> Json:
     """Like Carrot2, it allows comments and passes over whatever follows the object."""
     try:
-        body = read(splicing.first_object(data), comments=True)
-    except (InputError, ValueError):
+        body = dict(
+            json.JSONDecoder().raw_decode(splicing.without_comments(data).decode("utf-8-sig").lstrip())[0].items()
+        )
+    except (ValueError, AttributeError, RecursionError):
         raise InputError(_UNREADABLE) from None
+    check_size("Apart from its documents, the request", encode(body | {"documents": None}))
     body = {key: value for key, value in body.items() if value is not None}
     if not all(isinstance(value, _KEYS.get(key, ())) for key, value in body.items()):
         raise InputError(_UNREADABLE)

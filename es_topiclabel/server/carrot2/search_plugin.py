@@ -13,18 +13,18 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from es_topiclabel import InputError, OptionError, TopicLabeler, TopicLabelError
+from es_topiclabel import InputError, OptionError, TopicLabelError
 from es_topiclabel.analysis.languages import find_language
 from es_topiclabel.base import limits
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.search.flow import top_hits, topics_in
 from es_topiclabel.server import jobs, splicing
 from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.carrot2.clustering_request import SITE, TEXT_FIELDS, ClusteringRequest
 from es_topiclabel.server.carrot2.translation import ALGORITHMS, Translation, language_name, phrases
 from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import check_size, encode, parse_object
-from es_topiclabel.server.policy import deadline_of
 from es_topiclabel.server.replies import (
     in_spite_of,
     json_reply,
@@ -37,7 +37,7 @@ from es_topiclabel.server.replies import (
 )
 from es_topiclabel.server.topic_search import without_topics
 from es_topiclabel.server.upstream import raw_path
-from es_topiclabel.server.workers import caller_of
+from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.records import Record, as_records
 
 _UNGROUPED = "Ungrouped documents"
@@ -70,10 +70,10 @@ async def search_with_clusters(request: Request) -> Response:
     answer = await state.upstream.post(request, f"/{index}/_search" if index else "/_search", params, search)
     if not answer.has_hits:
         return await untouched(request, answer)
-    searched, deadline = time.monotonic(), deadline_of(options)
+    searched = time.monotonic()
     try:
-        job = (_cluster_mapped, answer.body, asked.field_mapping, options, deadline)
-        result = await state.workers.run(*job, deadline=deadline, caller=caller_of(request))
+        job = (_cluster_mapped, answer.body, asked.field_mapping, options)
+        result = await state.workers.run(request, Budget(options["timeout_ms"]), *job)
     except OptionError:
         raise
     except TopicLabelError as error:
@@ -109,14 +109,11 @@ def _admitted(
     return asked, params, search or encode(asked.search_request), replace(translation, options=options)
 
 
-def _cluster_mapped(
-    topics: TopicLabeler, body: bytes, mapping: Mapping[str, list[str]], options: Json, deadline: float
-) -> Json:
-    """A worker's job."""
+def _cluster_mapped(job: Job, body: bytes, mapping: Mapping[str, list[str]], options: Json) -> Json:
     answer = jobs.read_search_reply(body)
     hits = as_records(top_hits(answer, options["window"]))
     documents = [_document(hit, mapping) for hit in hits]
-    result = jobs.with_plan(topics, options, deadline, partial(topics_in, {**answer, "hits": {"hits": documents}}))
+    result = jobs.with_plan(job, options, partial(topics_in, {**answer, "hits": {"hits": documents}}))
     specs = dict.fromkeys(spec for name in TEXT_FIELDS for spec in mapping.get(name, ()))
     missing = [spec for spec in specs if hits and not any(hit.values(spec) for hit in hits)]
     result["warnings"] += [f"No hit of the search shows the mapped field {spec!r}." for spec in missing]

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from es_topiclabel import TopicLabeler, TopicSet
+from es_topiclabel import TopicSet
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.discovery import Discoverer
 from es_topiclabel.options import Model
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.server.jobs import with_plan
-from es_topiclabel.server.parsing import parse_object
+from es_topiclabel.server.parsing import encode, parse_object
+from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.records import as_documents
 
 
@@ -21,21 +22,23 @@ class _Edit(Model):
     delete: str | None = None
 
 
-def discover(topics: TopicLabeler, body: bytes, is_sample: bool, options: JsonView, deadline: float) -> Json:
+def discover(job: Job, body: bytes, is_sample: bool, options: JsonView) -> bytes:
     def work(_: Plan) -> Json:
-        found = Discoverer(topics.planner, options).in_documents(as_documents(parse_object(body).get("documents", [])))
+        found = Discoverer(job.policy.topics.planner, options).in_documents(
+            as_documents(parse_object(body).get("documents", []))
+        )
         # In a saved set, a sample's counts would pass for those of the collection.
         without_counts = {topic.key: {"count": None} for topic in found.topic_set.topics if is_sample}
         return {"topics": found.topic_set.annotated(without_counts).to_dict(), "warnings": list(found.result.warnings)}
 
-    return with_plan(topics, options, deadline, work)
+    return encode(with_plan(job, options, work))
 
 
-def checked(body: bytes) -> Json:
-    return TopicSet.from_dict(parse_object(body)).to_dict()
+def topic_set(job: Job, body: bytes, _: Json) -> bytes:
+    return encode(TopicSet.from_dict(parse_object(body)).to_dict())
 
 
-def edited(body: bytes) -> Json:
+def edit(job: Job, body: bytes, _: Json) -> bytes:
     edit = _Edit.parse(parse_object(body), "key")
     topics = TopicSet.from_dict(edit.topics)
     if edit.rename:
@@ -44,4 +47,4 @@ def edited(body: bytes) -> Json:
         topics = topics.merge(*edit.merge)
     if edit.delete:
         topics = topics.delete(edit.delete)
-    return topics.to_dict()
+    return encode(topics.to_dict())

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.options import Model, Options
-from es_topiclabel.server.parsing import parse_object
+from es_topiclabel.server.parsing import encode, parse_object
+from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.embedded import EmbeddedIndex
 from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import as_records
@@ -29,7 +30,7 @@ class _Search(Model):
     fields: tuple[str, ...]
 
 
-def search(body: bytes) -> Json:
+def search(job: Job, body: bytes, _: Json) -> bytes:
     """The positions of the matching records, best first."""
     request = _Search.parse(parse_object(body), "key")
     # One by one, since a file may be longer than a request to cluster.
@@ -52,4 +53,4 @@ def search(body: bytes) -> Json:
         return index_of((node.field,) if node.field else chosen).matches(node.text)
 
     found = scores(request.query)
-    return {"positions": sorted(found, key=lambda position: (-found[position], position))}
+    return encode({"positions": sorted(found, key=lambda position: (-found[position], position))})

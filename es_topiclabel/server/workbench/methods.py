@@ -1,23 +1,24 @@
 """Which algorithms and labelers the page can offer, given the operator's settings. This runs in a worker."""
 
-from es_topiclabel import OptionError, TopicLabeler
+from es_topiclabel import OptionError
 from es_topiclabel.base.json_types import Json, JsonView
+from es_topiclabel.server.worker import Job
 
 _REMEDY = {"taxonomy": "general"}
 
 
-def readiness(topics: TopicLabeler, defaults: JsonView, offer: JsonView) -> Json:
+def readiness(job: Job, defaults: JsonView) -> Json:
     """By `kind:name`, the options that a method `needs`, and the methods that are `unusable` all the same."""
 
     def runs(options: JsonView) -> bool:
         try:
-            topics.planner.plan({**defaults, **options})
+            job.policy.topics.planner.plan({**defaults, **options})
         except OptionError:
             return False
         return True
 
     needs, unusable = {}, []
-    for method in (method for plugin in offer["plugins"] for method in plugin["methods"]):
+    for method in (method for plugin in job.policy.offer()["plugins"] for method in plugin["methods"]):
         choice, key = {method["kind"]: method["name"]}, f"{method['kind']}:{method['name']}"
         schema = method["params"]
         # The user can give a required parameter in the page.

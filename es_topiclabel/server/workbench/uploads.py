@@ -1,7 +1,6 @@
 """A user's file: its records, its fields, and the same table with topics. These run in a worker."""
 
 import hashlib
-from collections.abc import Mapping
 from typing import Any
 
 from pydantic import Base64Bytes, Field
@@ -10,6 +9,7 @@ from es_topiclabel import Result, tables
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.options import Model
 from es_topiclabel.server.parsing import encode, parse_object
+from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.fields import prose_fields
 from es_topiclabel.sources.files import File, Layout, as_csv, parse_file
 from es_topiclabel.sources.records import as_records
@@ -32,26 +32,26 @@ class _Export(Model):
     file: _Upload | None = None
 
 
-def read(_: object, data: bytes, parameters: Mapping[str, str], max_bytes: int) -> bytes:
+def records(job: Job, data: bytes, parameters: Json) -> bytes:
     warnings: list[str] = []
-    file = _Upload.parse(parameters, "parameter").parsed(data, max_bytes, warnings)
+    file = _Upload.parse(parameters, "parameter").parsed(data, job.policy.settings.max_body_bytes, warnings)
     layout = {"sheets": file.sheets, "sheet": file.sheet, "header_row": file.header_row}
     digest = hashlib.sha256(data).hexdigest()[:12]
     return encode({"records": file.records, "warnings": warnings, "digest": digest, **layout})
 
 
-def fields(body: bytes) -> Json:
+def fields(job: Job, body: bytes, _: Json) -> bytes:
     """All fields of some documents, and those that would be clustered if none were named."""
     records = as_records(parse_object(body).get("documents", []))
     paths = dict.fromkeys(path for record in records for path, _ in record.paths())
-    return {"all": list(paths), "prose": prose_fields(records, ())}
+    return encode({"all": list(paths), "prose": prose_fields(records, ())})
 
 
-def table(_: object, body: bytes, max_bytes: int) -> bytes:
+def table(job: Job, body: bytes, _: Json) -> bytes:
     """The file, or else the documents, as CSV with the result's topics."""
     export = _Export.parse(parse_object(body), "key")
     result = Result.from_dict(export.result).to_dict()
     if export.file:
-        file = export.file.parsed(export.file.data, max_bytes, [])
+        file = export.file.parsed(export.file.data, job.policy.settings.max_body_bytes, [])
         return as_csv(tables.with_topics(file.records, result, file.row_numbers))
     return as_csv(tables.with_topics(export.documents, result))
