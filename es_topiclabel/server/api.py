@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -11,7 +12,6 @@ from starlette.routing import BaseRoute, Route
 from es_topiclabel.server import jobs
 from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.budget import Budget
-from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.openapi import specification
 from es_topiclabel.server.parsing import beside_documents
 from es_topiclabel.server.replies import json_reply, reply, wants_pretty
@@ -32,7 +32,7 @@ def routes() -> list[BaseRoute]:
 
 async def cluster(request: Request) -> Response:
     state, body = request.app.state, await read_body(request)
-    options = await off_loop(lambda: state.policy.admit(beside_documents(body)))
+    options = await run_in_threadpool(lambda: state.policy.admit(beside_documents(body)))
     job = (jobs.cluster_posted, body, options, wants_pretty(request))
     return await reply(request, await state.workers.run(request, Budget(options["timeout_ms"]), *job))
 
@@ -40,12 +40,12 @@ async def cluster(request: Request) -> Response:
 async def plugins(request: Request) -> Response:
     state = request.app.state
     return await json_reply(
-        request, await off_loop(state.policy.offer) | {"upstream": state.settings.upstream is not None}
+        request, await run_in_threadpool(state.policy.offer) | {"upstream": state.settings.upstream is not None}
     )
 
 
 async def openapi(request: Request) -> Response:
-    offer = await off_loop(request.app.state.policy.offer)
+    offer = await run_in_threadpool(request.app.state.policy.offer)
     return await json_reply(request, specification(offer["options"]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from cachetools import LRUCache
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -12,7 +13,6 @@ from starlette.routing import Mount, Route
 
 from es_topiclabel import TopicLabeler, TopicLabelError
 from es_topiclabel.server import api, workbench
-from es_topiclabel.server.cache import ResultCache
 from es_topiclabel.server.carrot2 import dcs, search_plugin
 from es_topiclabel.server.disconnects import CancelOnDisconnect
 from es_topiclabel.server.monitoring import Metrics, Monitor
@@ -29,7 +29,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
     """The ASGI app. Without `settings` it reads the environment."""
     settings = settings or Settings.load()
     workers = Workers(settings.workers, settings.queue_size, settings)
-    cache = ResultCache(settings.cache_mb)
+    cache = LRUCache[bytes, bytes](int(settings.cache_mb * 2**20), getsizeof=len)
     metrics = Metrics(workers, cache)
     app = Starlette(
         routes=[

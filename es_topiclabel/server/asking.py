@@ -5,8 +5,7 @@ from typing import NamedTuple
 from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.server import splicing
-from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
-from es_topiclabel.server.parsing import check_size, parse
+from es_topiclabel.server.parsing import THREAD_FROM_BYTES, check_size, parse
 
 QUOTED_KEY = f'"{EXTENSION}"'.encode()
 _OFF = (b"false", b"null")

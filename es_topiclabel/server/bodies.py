@@ -9,7 +9,7 @@ from collections.abc import AsyncIterable
 from starlette.requests import Request
 
 from es_topiclabel.base.errors import InputError
-from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
+from es_topiclabel.server.parsing import THREAD_FROM_BYTES
 from es_topiclabel.server.refusals import too_large
 
 

@@ -11,7 +11,6 @@ from es_topiclabel.base.deadline import Deadline
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.search.flow import topics_in
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.worker import Job
 
@@ -26,16 +25,6 @@ class _QueuedPlan(Plan):
 
     def new_deadline(self) -> Deadline:
         return self.job.deadline()
-
-
-def needed_fields(job: Job, options: JsonView) -> tuple[str, ...]:
-    return with_plan(job, options, lambda plan: {"warnings": [], "needed": plan.needed_fields})["needed"]
-
-
-def cluster_window(job: Job, reply: bytes, options: JsonView) -> tuple[Json, bool]:
-    """The result, and whether the same hits would give it again. Another service's failure may pass."""
-    result = with_plan(job, options, lambda plan: topics_in(read_search_reply(reply), plan))
-    return result, not (result["partial"] or (result["warnings"] and job.has_waited))
 
 
 def cluster_posted(job: Job, body: bytes, options: JsonView, pretty: bool) -> bytes:
@@ -57,7 +46,7 @@ def read_search_reply(reply: bytes, object_hook: Callable[[Json], Json] | None =
 def with_plan(job: Job, options: JsonView, work: Callable[[Plan], Json]) -> Json:
     """The result of `work`, fit to be shown to a caller. It is stopped when the caller leaves."""
     try:
-        result = work(_QueuedPlan(**vars(job.policy.topics.planner.plan(options)), job=job))
+        result = work(_QueuedPlan(**vars(job.policy.topics.planner.plan(job.policy.with_topic_set(options))), job=job))
     except OptionError as error:
         _check_taxonomy(options, [str(error)])
         raise

@@ -2,13 +2,12 @@
 
 import logging
 import time
-from collections.abc import Iterator
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from cachetools import LRUCache
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from es_topiclabel.server.cache import ResultCache
+from es_topiclabel.base.json_types import Json
 from es_topiclabel.server.workers import Workers
 
 log = logging.getLogger("es_topiclabel.server")
@@ -18,26 +17,18 @@ _CALLER_LEFT = 499
 
 
 class Metrics:
-    def __init__(self, workers: Workers, cache: ResultCache) -> None:
-        self._workers = workers
-        self._cache = cache
+    def __init__(self, workers: Workers, cache: LRUCache[bytes, bytes]) -> None:
         self.registry = CollectorRegistry()
-        self.seconds = Histogram(
-            "topiclabel_request_seconds", "Requests.", ["route", "status"], buckets=_BUCKETS, registry=self.registry
-        )
-        self.failures = Counter(
-            "topiclabel_clustering_failures", "Searches answered without topics.", ["reason"], registry=self.registry
-        )
+        ours: Json = {"namespace": "topiclabel", "registry": self.registry}
+        self.seconds = Histogram("request_seconds", "Requests.", ["route", "status"], buckets=_BUCKETS, **ours)
+        self.failures = Counter("clustering_failures", "Searches answered without topics.", ["reason"], **ours)
+        self.cache_hits = Counter("cache_hits", "Windows whose topics were known.", **ours)
+        self.cache_misses = Counter("cache_misses", "Windows whose topics were not.", **ours)
+        workers.on_restart = Counter("worker_restarts", "Workers replaced.", **ours).inc
+        Gauge("cache_bytes", "The size of the cached results.", **ours).set_function(lambda: cache.currsize)
+        Gauge("workers_ready", "Warm workers.", **ours).set_function(lambda: len(workers.ready))
+        Gauge("queued_jobs", "Requests that wait for a worker.", **ours).set_function(lambda: len(workers.queue))
         ProcessCollector(registry=self.registry)
-        self.registry.register(self)
-
-    def collect(self) -> Iterator[Metric]:
-        yield GaugeMetricFamily("topiclabel_workers_ready", "Warm workers.", len(self._workers.ready))
-        yield GaugeMetricFamily("topiclabel_queued_jobs", "Requests that wait for a worker.", len(self._workers.queue))
-        yield CounterMetricFamily("topiclabel_worker_restarts", "Workers replaced.", self._workers.restarts)
-        yield CounterMetricFamily("topiclabel_cache_hits", "Windows whose topics were known.", self._cache.hits)
-        yield CounterMetricFamily("topiclabel_cache_misses", "Windows whose topics were not.", self._cache.misses)
-        yield GaugeMetricFamily("topiclabel_cache_bytes", "The size of the cached results.", self._cache.bytes_used)
 
 
 class Monitor:

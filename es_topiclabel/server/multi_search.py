@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -14,8 +15,7 @@ from es_topiclabel import InputError, OptionError, TopicLabelError
 from es_topiclabel.server import splicing
 from es_topiclabel.server.asking import QUOTED_KEY, Asking, taken_apart
 from es_topiclabel.server.budget import Budget
-from es_topiclabel.server.off_loop import off_loop
-from es_topiclabel.server.parsing import SEARCH_ROOM, check_size, encode
+from es_topiclabel.server.parsing import check_size, encode
 from es_topiclabel.server.refusals import RefusalError, engine_shaped
 from es_topiclabel.server.replies import in_spite_of, reply, reshaped, take_filter_path, untouched, wants_pretty
 from es_topiclabel.server.topic_search import TopicSearch
@@ -23,7 +23,6 @@ from es_topiclabel.server.upstream import Reply, raw_path
 
 MAX_ASKING_ITEMS = 1_000
 _ITEMS_AT_ONCE = 4
-_LEAST_ROOM_OF_AN_ITEM = 8 * 1024
 _OF_THE_REPLY = ("filter_path", "pretty", "typed_keys", "rest_total_hits_as_int")
 
 
@@ -41,7 +40,12 @@ class _Item:
 
 async def multi_search(request: Request, data: bytes, index: str) -> Response | bytes:
     """The response, or the body that is to be passed on."""
-    items, data = await off_loop(_prepared, request, data, index)
+    items = await run_in_threadpool(_prepared, request, data, index)
+    parts, end = [], 0
+    for item in items:
+        parts += [data[end : item.line.start], await _page_of(item)]
+        end = item.line.stop
+    data = await run_in_threadpool(b"".join, [*parts, data[end:]])
     if not any(item.search or item.refusal for item in items):
         return data
     request.scope["topiclabel.route"] = "multi_search"
@@ -54,14 +58,14 @@ async def multi_search(request: Request, data: bytes, index: str) -> Response | 
     try:
         text = await _with_topics(request, items, answer.body)
         if filter_path:
-            text = await off_loop(reshaped, text, filter_path, wants_pretty(request))
+            text = await run_in_threadpool(reshaped, text, filter_path, wants_pretty(request))
     except Exception as error:
         return await in_spite_of(error, request, answer)
     return await reply(request, text, answer.status, answer.headers)
 
 
 async def _with_topics(request: Request, items: list[_Item], answer: bytes) -> bytes:
-    pages = await off_loop(lambda: list(splicing.items(splicing.value_of(answer, "responses") or b"")))
+    pages = await run_in_threadpool(lambda: list(splicing.items(splicing.value_of(answer, "responses") or b"")))
     turns = asyncio.Semaphore(_ITEMS_AT_ONCE)
 
     async def complete(item: _Item) -> None:
@@ -71,11 +75,10 @@ async def _with_topics(request: Request, items: list[_Item], answer: bytes) -> b
     async with asyncio.TaskGroup() as group:
         for item in items:
             group.create_task(complete(item))
-    return await off_loop(lambda: splicing.with_member(answer, "responses", splicing.as_array(pages)))
+    return await run_in_threadpool(lambda: splicing.with_member(answer, "responses", splicing.as_array(pages)))
 
 
-def _prepared(request: Request, data: bytes, index: str) -> tuple[list[_Item], bytes]:
-    """The items that have our key, and the body that the engine is to get."""
+def _prepared(request: Request, data: bytes, index: str) -> list[_Item]:
     items = list(islice(_items(data), MAX_ASKING_ITEMS + 1))
     if len(items) > MAX_ASKING_ITEMS:
         raise InputError(f"At most {MAX_ASKING_ITEMS:,} items of a multi-search may ask for topics.")
@@ -83,18 +86,21 @@ def _prepared(request: Request, data: bytes, index: str) -> tuple[list[_Item], b
     texts = (text for item in wanting for text in (item.header, item.asking.options))
     check_size("The sum of a multi-search's headers and 'ext.topiclabel'", *texts)
     for item in wanting:
-        room = max(SEARCH_ROOM // len(wanting), _LEAST_ROOM_OF_AN_ITEM)
         try:
-            item.search = TopicSearch(request, item.asking, {}, _index_of(item.header) or index, room)
+            item.search = TopicSearch(request, item.asking, {}, _index_of(item.header) or index)
         except (OptionError, RefusalError) as error:
             item.refusal = error
         except InputError:
             pass  # The engine says better what is wrong with the search.
-    parts, end = [], 0
-    for item in items:
-        parts += [data[end : item.line.start], item.search.page if item.search else item.asking.search]
-        end = item.line.stop
-    return items, b"".join([*parts, data[end:]]) if items else data
+    return items
+
+
+async def _page_of(item: _Item) -> bytes:
+    try:
+        return await item.search.page() if item.search else item.asking.search
+    except TopicLabelError as error:
+        item.search, item.refusal = None, error
+        return item.asking.search
 
 
 def _items(data: bytes) -> Iterator[_Item]:
@@ -135,6 +141,6 @@ async def _completed(request: Request, item: _Item, page: bytes, turns: asyncio.
     try:
         async with turns:
             result = await item.search.topics(arrived, post, budget)
-        return await off_loop(lambda: splicing.with_topics(page, encode(result)))
+        return await run_in_threadpool(splicing.with_topics, page, result)
     except OptionError as error:
         return encode(engine_shaped(error))

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import orjson
 
-from es_topiclabel.base.errors import InputError
+from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.server import splicing
 from es_topiclabel.server.refusals import RefusalError, too_large
@@ -14,9 +14,8 @@ MAX_NESTING = 200
 # What the proxy's own process parses at most. No other request moves while the parser runs.
 MAX_PARSED_BYTES = 8 * 2**20
 MAX_PARSED_VALUES = 200_000
-SEARCH_ROOM = 2 * MAX_PARSED_VALUES
-"""How many bytes of a search are parsed. A value takes two at least."""
-_LEAST_ROOM = 64
+THREAD_FROM_BYTES = 256 * 1024
+"""Less data than this is searched, joined or compressed in place."""
 
 
 class _Spelled(float):
@@ -41,7 +40,7 @@ def check_size(what: str, *texts: bytes) -> None:
 
 def parse(data: bytes, *, comments: bool = False, keep_spelling: bool = False) -> Any:
     """A request's JSON. Outside a worker, `check_size` comes first."""
-    too_deep = RefusalError(f"The request nests deeper than {MAX_NESTING} levels.", 400, "illegal_argument_exception")
+    too_deep = OptionError(f"The request nests deeper than {MAX_NESTING} levels.")
     text = splicing.without_comments(data) if comments and (b"/*" in data or b"//" in data) else data
     try:
         value = json.loads(text, parse_float=_Spelled, parse_int=_integer) if keep_spelling else json.loads(text)
@@ -63,27 +62,9 @@ def parse_object(data: bytes, *, comments: bool = False, keep_spelling: bool = F
     return value
 
 
-def parse_search(data: bytes, room: int = SEARCH_ROOM) -> Json:
-    """A search of any size. Past `room` bytes its long parts, such as a list of ids, stay text that `encode` copies."""
-    if not isinstance(value := _outline(data, room), dict):
-        raise InputError("The request body must be a JSON object.")
-    return value
-
-
-def _outline(text: bytes, room: int) -> Any:
-    if len(text) <= room:
-        # The engines take some faulty UTF-8 that Python refuses.
-        return parse(text.decode(errors="replace").encode(), comments=True, keep_spelling=True)
-    try:
-        parts = splicing.parts(text, room // _LEAST_ROOM)
-        is_array = text.startswith(b"[")
-        # Each level halves the room at least, which bounds the depth.
-        share = room // max(len(parts) if is_array else len(parts) // 2, 2)
-        if is_array:
-            return [_outline(part, share) for part in parts]
-        return {json.loads(key): _outline(part, share) for key, part in zip(parts[::2], parts[1::2], strict=True)}
-    except (ValueError, TypeError, RecursionError):
-        return orjson.Fragment(text)
+def parse_search(data: bytes) -> Json:
+    # The engines take some faulty UTF-8 that Python refuses.
+    return parse_object(data.decode(errors="replace").encode(), comments=True, keep_spelling=True)
 
 
 def beside_documents(data: bytes, *, comments: bool = False) -> Json:

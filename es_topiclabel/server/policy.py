@@ -8,7 +8,6 @@ from es_topiclabel import Options, TopicLabeler, TopicSet
 from es_topiclabel.analysis.general import GENERAL
 from es_topiclabel.base.errors import OptionError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
-from es_topiclabel.contract.methods import Method
 from es_topiclabel.pipeline.plan import chosen_methods, params_by_method
 from es_topiclabel.server.operator_only import marked_fields, marked_in
 from es_topiclabel.server.settings import Settings
@@ -28,7 +27,7 @@ class Policy:
         self._reserved_options = marked_fields(Options) - self._named.keys()
         self.algorithms = [method.name for method in self._registry.methods() if method.kind == "algorithm"]
         for options in self.configured():
-            Options.parse(options)
+            self.parse(options)
 
     def admit(self, requested: object, index: str | None = None) -> Json:
         """A request's options on top of the operator's defaults. Raises `OptionError` if it names a file or a model.
@@ -46,7 +45,7 @@ class Policy:
                 raise OptionError(unknown(kind, requested[option], self._named[option]))
         own = {name: value for name, value in requested.items() if name not in self._reserved_options}
         options = self._resolved(self._layered(*self._for_index(index), own))
-        parsed = Options.parse(options)
+        parsed = self.parse(options)
         chosen = chosen_methods(parsed, self._registry)
         # Parameters are filed under a name, where a method of any kind finds them, also one that another one calls.
         for name, params in params_by_method(own.get("params") or {}, chosen, self._registry).items():
@@ -55,9 +54,13 @@ class Policy:
         budget = parsed.timeout_ms or (most if index is None else self.settings.timeout_ms)
         return options | {"timeout_ms": min(budget, most)}, parsed
 
-    def may_need_fields(self, options: Options) -> bool:
-        """Whether a worker must ask the chosen methods. No plugin's code runs in the proxy."""
-        return any(one.needed_fields is not Method.needed_fields for one in chosen_methods(options, self._registry))
+    def with_topic_set(self, options: JsonView) -> Json:
+        """Until they are used, admitted options hold the name of an operator's set."""
+        name = options.get("topics")
+        return {**options, "topics": self._named["topics"].get(name, name)} if isinstance(name, str) else {**options}
+
+    def parse(self, admitted: JsonView) -> Options:
+        return Options.parse(self.with_topic_set(admitted))
 
     def configured(self) -> Iterator[Json]:
         """Each set of options that the settings alone give rise to."""
@@ -121,8 +124,8 @@ class Policy:
         return options
 
     def _resolved(self, options: Json) -> Json:
-        named = {option: options[option] for option in self._named if isinstance(options.get(option), str)}
-        return options | {option: self._named[option].get(name, name) for option, name in named.items()}
+        name = options.get("taxonomy")
+        return options | {"taxonomy": self._named["taxonomy"].get(name, name)} if isinstance(name, str) else options
 
 
 def _refuse(reserved: set[str]) -> None:

@@ -6,21 +6,17 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from urllib.parse import unquote
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from es_topiclabel.base.errors import InputError, OptionError
-from es_topiclabel.base.json_types import Json
-from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.server.asking import is_plain, taken_apart
 from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.multi_search import multi_search
-from es_topiclabel.server.off_loop import off_loop
-from es_topiclabel.server.parsing import encode
-from es_topiclabel.server.replies import in_spite_of, reply, untouched, wants_pretty
+from es_topiclabel.server.replies import in_spite_of, reply, untouched
 from es_topiclabel.server.splicing import with_topics
 from es_topiclabel.server.topic_search import TopicSearch, discard
 from es_topiclabel.server.upstream import Reply, Upstream, raw_path, raw_query
@@ -54,7 +50,7 @@ async def _body_as_sent(request: Request) -> bytes | AsyncIterator[bytes]:
 
 async def _search(request: Request, data: bytes, index: str) -> Response | bytes:
     """The response, or the body that is to be passed on."""
-    search = await off_loop(_prepared, request, data, index)
+    search = await run_in_threadpool(_prepared, request, data, index)
     if isinstance(search, bytes):
         return search
     request.scope["topiclabel.route"] = "search"
@@ -64,15 +60,16 @@ async def _search(request: Request, data: bytes, index: str) -> Response | bytes
     async def post(params: Mapping[str, str], body: bytes) -> Reply:
         return await upstream.post(request, path, params, body, request.app.state.settings.max_body_bytes)
 
+    body = await search.page()
     # The window is fetched and clustered while the engine works on the page.
     topics = asyncio.create_task(search.topics(page, post, Budget(search.timeout_ms, page)))
     try:
-        answer = await upstream.post(request, path, raw_query(request), search.page)
+        answer = await upstream.post(request, path, raw_query(request), body)
         if not answer.has_hits:
             return await untouched(request, answer)
         page.set_result(answer.body)
         try:
-            text = await off_loop(_with_result, request, answer.body, await topics)
+            text = await run_in_threadpool(with_topics, answer.body, await topics)
         except OptionError:
             raise
         except Exception as error:
@@ -89,8 +86,3 @@ def _prepared(request: Request, data: bytes, index: str) -> TopicSearch | bytes:
         if not asking.is_off:
             return TopicSearch(request, asking, dict(request.query_params), index)
     return asking.search
-
-
-def _with_result(request: Request, page: bytes, result: Json) -> bytes:
-    ours = filtered({"ext": {EXTENSION: result}}, request.query_params.get("filter_path"))
-    return with_topics(page, encode(ours["ext"][EXTENSION], wants_pretty(request))) if ours else page

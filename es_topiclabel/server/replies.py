@@ -11,11 +11,9 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from es_topiclabel.base.errors import InputError
+from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
-from es_topiclabel.server.parsing import encode, parse_object
-from es_topiclabel.server.refusals import RefusalError
+from es_topiclabel.server.parsing import THREAD_FROM_BYTES, encode, parse_object
 from es_topiclabel.server.upstream import Headers, Reply, accepts_gzip
 
 log = logging.getLogger("es_topiclabel.server")
@@ -35,7 +33,7 @@ def take_filter_path(params: dict[str, str]) -> str | None:
 
 def reshaped(body: bytes, filter_path: str | None, pretty: bool) -> bytes:
     """A reply as `filter_path` and `pretty` want it, or else as it is. It belongs off the loop."""
-    with suppress(InputError, RefusalError):
+    with suppress(InputError, OptionError):
         return encode(filtered(parse_object(body, comments=True, keep_spelling=True), filter_path), pretty)
     return body
 

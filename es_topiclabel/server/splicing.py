@@ -102,8 +102,10 @@ def with_member(text: bytes, key: str, value: bytes) -> bytes:
     return _replaced(text, slice(end, end), b'%s"%s":%s' % (b"" if is_empty(text) else b",", key.encode(), value))
 
 
-def with_topics(reply: bytes, topics: bytes) -> bytes:
+def with_topics(reply: bytes, topics: bytes | None) -> bytes:
     """A search reply with `ext.topiclabel`, beside anything that the engine put into `ext`."""
+    if topics is None:
+        return reply
     ext = value_of(reply, "ext") if b'"ext"' in reply else None
     return with_member(reply, "ext", with_member(ext or b"{}", "topiclabel", topics))
 

@@ -1,31 +1,26 @@
-"""One proxied search that asks for topics."""
+"""The proxy's part in a search that asks for topics: calls to the engine, and the cache. A worker does the rest."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from es_topiclabel import EngineError, OptionError, Result, TopicLabelError
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.report import unassigned
-from es_topiclabel.search.connection import reason_of
-from es_topiclabel.search.flow import find_topics, top_hits
-from es_topiclabel.search.notes import mark_partial
+from es_topiclabel.search.flow import top_hits
 from es_topiclabel.search.plan import Search, SearchPlan
-from es_topiclabel.server import jobs, splicing
+from es_topiclabel.server import jobs, search_job
 from es_topiclabel.server.asking import Asking
 from es_topiclabel.server.budget import Budget
-from es_topiclabel.server.cache import key_of
-from es_topiclabel.server.off_loop import on_loop, steps_off_loop
-from es_topiclabel.server.parsing import SEARCH_ROOM, encode, parse_search
+from es_topiclabel.server.parsing import encode, parse_search
 from es_topiclabel.server.upstream import Reply
 from es_topiclabel.sources.records import as_records
 
-T = TypeVar("T")
 log = logging.getLogger("es_topiclabel.server")
 
 Post = Callable[[Mapping[str, str], bytes], Awaitable[Reply]]
@@ -33,46 +28,78 @@ Post = Callable[[Mapping[str, str], bytes], Awaitable[Reply]]
 
 # If the window does not come, the rest of the time is for clustering the page's own hits.
 _SHARE_FOR_THE_WINDOW = 0.8
+_MAX_PARSED_BYTES = 400_000
 
 
 class TopicSearch:
-    """The flow's backend in the proxy. Making one checks the options, and belongs off the loop like the flow itself."""
+    """Making one checks the request, and belongs off the loop."""
 
-    def __init__(
-        self, request: Request, asking: Asking, params: Mapping[str, str], index: str, room: int = SEARCH_ROOM
-    ) -> None:
+    def __init__(self, request: Request, asking: Asking, params: Mapping[str, str], index: str) -> None:
         self._request, self._state = request, request.app.state
-        body = parse_search(asking.search, room)
-        self._options, parsed = self._state.policy.admit_and_parse(asking.requested(), index)
-        self._plan = SearchPlan(Search(params, body), parsed)
-        self.page = asking.search
-        """The user's own search, to be sent as it is."""
-        for key, value in self._plan.filtered_page.body.items():
-            if value is not body.get(key):
-                self.page = splicing.with_member(self.page, key, encode(value))
-
-    async def topics(self, page: asyncio.Future[bytes], post: Post, budget: Budget) -> Json:
-        """The result. `page` is the reply to the user's own search, which may still be under way."""
-        self._page_reply, self._post, self._budget = page, post, budget
+        options, self._parsed = self._state.policy.admit_and_parse(asking.requested(), index)
+        self._asked = search_job.Asked(params, asking.search, options)
+        self._short_body()
+        self.timeout_ms = int(options["timeout_ms"])
+        self._window: bytes | None = None
         self._early_count: asyncio.Future[Reply] | None = None
+
+    async def page(self) -> bytes:
+        """The user's own search, with the filter of a click. Without that it would be wrong, so it waits its turn."""
+        if not self._parsed.selected:
+            return self._asked.body
+        budget, job = Budget(self._state.settings.max_timeout_ms), (search_job.filtered_page, self._asked)
+        page: bytes = await self._state.workers.run(self._request, budget, *job, is_vital=True)
+        return page
+
+    async def topics(self, page: asyncio.Future[bytes], post: Post, budget: Budget) -> bytes | None:
+        """The result, unless `filter_path` drops it. `page` is the reply to the user's search, and may be under way."""
+        self._page, self._post, self._budget = page, post, budget
         try:
-            return await steps_off_loop(self._find_topics())
+            job = (search_job.topics, self._asked)
+            result: bytes | None = await self._state.workers.run(self._request, budget, *job, server=self)
+        except OptionError:
+            raise
+        except TopicLabelError as error:
+            window = self._window or await self._plain_window()
+            bare = await run_in_threadpool(without_topics, self._request, error, window, self._parsed.window)
+            return search_job.shown(bare, self._asked.params)
         finally:
             if self._early_count:
                 discard(self._early_count)
+        return result
 
-    @property
-    def timeout_ms(self) -> int:
-        return int(self._options["timeout_ms"])
+    # What the worker may ask for.
 
-    async def fetch(self, search: Search) -> bytes:
-        if search is self._plan.page:
-            return await on_loop(asyncio.shield, self._page_reply)
+    async def fetch_page(self) -> bytes:
+        self._window = await asyncio.shield(self._page)
+        return self._window
+
+    async def fetch_window(self, params: Mapping[str, str], body: bytes) -> bytes:
+        self._window = await self._hits_of(self._post(params, body), _SHARE_FOR_THE_WINDOW)
+        return self._window
+
+    async def start_counting(self, params: Mapping[str, str], body: bytes) -> None:
+        self._early_count = asyncio.ensure_future(self._post(params, body))
+
+    async def fetch_counts(self, *search: Any) -> bytes:
+        """Without a search, those that were started."""
+        return await self._hits_of(self._early_count if self._early_count and not search else self._post(*search), 1)
+
+    async def recall(self, key: bytes) -> bytes | None:
+        known: bytes | None = self._state.cache.get(key)
+        (self._state.metrics.cache_hits if known else self._state.metrics.cache_misses).inc()
+        return known
+
+    async def remember(self, key: bytes, result: bytes) -> None:
+        with suppress(ValueError):  # It is larger than the whole cache.
+            self._state.cache[key] = result
+
+    async def count_failure(self) -> None:
+        self._state.metrics.failures.labels("partial").inc()
+
+    async def _hits_of(self, call: Awaitable[Reply], share: float) -> bytes:
         try:
-            if self._early_count and search is self._plan.early_count:
-                reply = await on_loop(self._budget.within, self._early_count)
-            else:
-                reply = await on_loop(self._send, search, encode(search.body))
+            reply = await self._budget.within(call, share)
         except TimeoutError:
             raise EngineError("the engine did not answer within timeout_ms") from None
         except TopicLabelError as error:
@@ -80,59 +107,19 @@ class TopicSearch:
         # An item of a multi-search fails inside a reply that succeeds.
         if reply.has_hits and b'{"error"' not in reply.body[:64]:
             return reply.body
-        reason = ""
-        with suppress(EngineError):
-            reason = reason_of(self.read(reply.body))
-        raise EngineError(reason or f"the engine answered {reply.status}")
+        raise EngineError(await run_in_threadpool(search_job.reason_in, reply))
 
-    async def cluster(self, reply: bytes) -> Json:
-        options, cache = self._options | {"query": self._plan.query}, self._state.cache
-        key = cache.is_on and key_of(reply, options, self._plan.options.is_facet)
-        if key and (known := cache.get(key)):
-            return dict(known)
-        try:
-            result, is_repeatable = await on_loop(self._in_worker, jobs.cluster_window, reply, options)
-        except (OptionError, EngineError):
-            raise
-        except TopicLabelError as error:
-            return without_topics(self._request, error, reply, self._plan.options.window)
-        if result["partial"] and not result["clusters"]:
-            self._state.metrics.failures.labels("partial").inc()
-        if key and is_repeatable:
-            cache.put(key, result)
-        return result
+    async def _plain_window(self) -> bytes:
+        """The hits that would have been clustered, or else the page's."""
+        with suppress(Exception):
+            body = await run_in_threadpool(self._short_body)
+            plan = SearchPlan(Search(self._asked.params, body or {}), self._parsed.model_copy(update={"topics": None}))
+            if body is not None and (window := plan.first_window) is not plan.page:
+                return await self.fetch_window(window.params, encode(window.body))
+        return await self.fetch_page()
 
-    def read(self, reply: bytes) -> Json:
-        # Between two calls of the hook, other threads get their turn.
-        return jobs.read_search_reply(reply, object_hook=lambda value: value)
-
-    async def _find_topics(self) -> Json:
-        warnings = []
-        if self._state.policy.may_need_fields(self._plan.options):
-            try:
-                needed = await on_loop(self._in_worker, jobs.needed_fields, self._options)
-                self._plan = replace(self._plan, needed_fields=needed)
-            except OptionError:
-                raise
-            except TopicLabelError as error:
-                warnings.append(f"The hits may lack fields that a method reads. {error}")
-        with suppress(Exception):  # The flow meets the same fault, and makes a warning of it.
-            if early := self._plan.early_count:
-                await on_loop(self._start_counting, early.params, encode(early.body))
-        result = await find_topics(self._plan, self)
-        mark_partial(result, warnings, "incomplete_hits")
-        return result
-
-    async def _start_counting(self, params: Mapping[str, str], body: bytes) -> None:
-        self._early_count = asyncio.ensure_future(self._post(params, body))
-
-    async def _send(self, search: Search, body: bytes) -> Reply:
-        share = 1 if "aggs" in search.body else _SHARE_FOR_THE_WINDOW
-        return await self._budget.within(self._post(search.params, body), share)
-
-    async def _in_worker(self, job: Callable[..., T], *args: Any) -> T:
-        result: T = await self._state.workers.run(self._request, self._budget, job, *args)
-        return result
+    def _short_body(self) -> Json | None:
+        return parse_search(self._asked.body) if len(self._asked.body) <= _MAX_PARSED_BYTES else None
 
 
 def without_topics(request: Request, error: TopicLabelError, reply: bytes, window: int) -> Json:

@@ -15,7 +15,7 @@ from yarl import URL
 
 from es_topiclabel.search.connection import tls_context
 from es_topiclabel.server.bodies import read_within
-from es_topiclabel.server.off_loop import THREAD_FROM_BYTES
+from es_topiclabel.server.parsing import THREAD_FROM_BYTES
 from es_topiclabel.server.refusals import RefusalError
 from es_topiclabel.server.settings import Settings
 

@@ -49,6 +49,7 @@ import es_topiclabel.server.worker as worker; worker.main()"""
 @dataclass(eq=False)
 class _Job:
     caller: Hashable
+    is_vital: bool
     number: int = field(default_factory=count().__next__)
     worker: "_Worker | None" = None
     turn: asyncio.Event = field(default_factory=asyncio.Event)
@@ -107,7 +108,7 @@ class Workers:
         self._size, self._queue_size, self._setup = size, queue_size, setup
         self.queue: list[_Job] = []
         self.ready: list[_Worker] = []
-        self.restarts = 0
+        self.on_restart: Callable[[], None] = lambda: None
         self._lives: set[asyncio.Task[None]] = set()
         self._starting: asyncio.Future[Any] | None = None
 
@@ -123,13 +124,19 @@ class Workers:
         self._starting = None
 
     async def run(
-        self, request: Request, budget: Budget, function: Callable[..., T], *args: Any, server: object = None
+        self,
+        request: Request,
+        budget: Budget,
+        function: Callable[..., T],
+        *args: Any,
+        server: object = None,
+        is_vital: bool = False,
     ) -> T:
         """Call the module-level `function(job, *args)` in a worker. Cancelling this call stops the job.
 
-        The job may `ask` for the methods of `server`.
+        The job may `ask` for the methods of `server`. A full queue does not refuse a job that `is_vital`.
         """
-        job = _Job(request.client or id(request.scope))
+        job = _Job(request.client or id(request.scope), is_vital)
         try:
             result: T = await budget.within(self._run(job, budget, (function, args), server), grace=_SECONDS_TO_WRAP_UP)
         except TimeoutError:
@@ -138,7 +145,7 @@ class Workers:
 
     async def _run(self, job: _Job, budget: Budget, message: object, server: object) -> Any:
         await self.start()
-        if len(self.queue) + len(self._working()) >= self._size + self._queue_size:
+        if not job.is_vital and len(self.queue) + len(self._working()) >= self._size + self._queue_size:
             raise RefusalError("Too many requests are waiting to be clustered.", 429, "rejected_execution_exception")
         if budget.end() < time.monotonic():
             raise TimeoutError
@@ -194,14 +201,17 @@ class Workers:
         warm: asyncio.Future[None] = asyncio.Future()
         self._lives.add(life := asyncio.create_task(self._live(warm, is_replacement)))
         life.add_done_callback(self._lives.discard)
-        self.restarts += is_replacement
+        if is_replacement:
+            self.on_restart()
         return warm
 
     async def _live(self, warm: asyncio.Future[None], is_replacement: bool) -> None:
         environment = {**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         command, process = (sys.executable, "-P", "-c", _PROGRAM), None
         try:
-            process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env=environment)
+            process = await asyncio.create_subprocess_exec(
+                *command, stdin=PIPE, stdout=PIPE, env=environment, limit=2**22
+            )
             (worker := _Worker(process)).send(self._setup)
             if mistake := await worker.receive():
                 raise mistake

@@ -84,6 +84,28 @@ def test_overload_sheds_topics_and_never_holds_up_a_plain_search(server, shop_in
     assert warnings == [[], [], *[["Too many requests are waiting to be clustered."]] * 2]
 
 
+@pytest.mark.parametrize("facet", [{"count_all": True}, {"selected": ["kayak"]}])
+def test_a_facets_queries_are_built_by_a_worker(server, shop_index, facet):
+    """So their cost falls under its deadline, and on no other caller. A full queue does not refuse a click."""
+    kept = {"format": "es-topiclabel topics", "version": 1, "topics": [{"key": "kayak", "label": "kayak"}]}
+    body = {"ext": {"topiclabel": {"topics": kept, "fields": ["body"], "timeout_ms": 50_000, **facet}}}
+    topics(server, shop_index)
+    os.kill(worker := server.worker_pids()[-1], signal.SIGSTOP)
+    with ThreadPoolExecutor() as pool:
+        try:
+            searches = [pool.submit(server.request, "POST", f"/{shop_index}/_search", body) for _ in range(3)]
+            wait_for(lambda: server.metric("queued_jobs") + sum(one.done() for one in searches) == 2)
+            assert server.request("GET", f"/{shop_index}/_search").status == 200
+        finally:
+            os.kill(worker, signal.SIGCONT)
+    replies = [search.result().json() for search in searches]
+    assert [reply["hits"]["total"]["value"] for reply in replies] == [80 if "selected" in facet else 240] * 3
+    counts = [[one["count"] for one in reply["ext"]["topiclabel"]["clusters"]] for reply in replies]
+    assert {tuple(one) for one in counts} <= {(80,), ()}
+    assert [80] in counts
+    assert "selected" in facet or [] in counts
+
+
 def test_the_wait_for_a_worker_counts_towards_the_budget(server, shop_index):
     topics(server, shop_index)
     worker = server.worker_pids()[-1]

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from es_topiclabel.search.plan import take_options
 from es_topiclabel.server import splicing
 from es_topiclabel.server.asking import taken_apart
-from es_topiclabel.server.parsing import encode, parse_search
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None)
 texts = st.sampled_from(["ext", "topiclabel", '"ext"', "\\", "]}", "/*", "//", "é", "\ud83d", ""])
@@ -68,11 +67,3 @@ def test_damaged_text_is_a_value_error_at_worst(body, gap, at, length, noise):
         assert asking.options in text
     with suppress(ValueError):
         assert b"<topics>" in splicing.with_topics(text, b"<topics>")
-
-
-@seeded
-@given(objects, st.integers(128, 600))
-def test_a_search_that_is_read_in_part_is_written_back_whole(body, room):
-    text = json.dumps({"size": 5, "query": body}).replace("\\ud83d", "").replace("Infinity", "1").encode()
-    search = parse_search(text, 2 * room)
-    assert (search["size"], json.loads(encode(search))) == (5, json.loads(text))

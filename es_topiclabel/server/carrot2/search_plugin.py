@@ -9,6 +9,7 @@ from itertools import count, islice
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -23,7 +24,6 @@ from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.carrot2.clustering_request import SITE, TEXT_FIELDS, ClusteringRequest
 from es_topiclabel.server.carrot2.translation import ALGORITHMS, Translation, language_name, phrases
-from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import check_size, encode, parse_object
 from es_topiclabel.server.replies import (
     in_spite_of,
@@ -64,7 +64,7 @@ async def search_with_clusters(request: Request) -> Response:
         raise InputError("A POST to _search_with_clusters needs a body.")
     # A type may follow the index. No current engine knows types.
     index = raw_path(request).removesuffix("_search_with_clusters").split("/")[1]
-    asked, params, search, translation = await off_loop(_admitted, request, data or b"{}", unquote(index))
+    asked, params, search, translation = await run_in_threadpool(_admitted, request, data or b"{}", unquote(index))
     filter_path, options = take_filter_path(params), translation.options
 
     answer = await state.upstream.post(request, f"/{index}/_search" if index else "/_search", params, search)
@@ -77,7 +77,7 @@ async def search_with_clusters(request: Request) -> Response:
     except OptionError:
         raise
     except TopicLabelError as error:
-        result = await off_loop(without_topics, request, error, answer.body, options["window"])
+        result = await run_in_threadpool(without_topics, request, error, answer.body, options["window"])
     warnings = translation.warnings + result["warnings"]
 
     def completed() -> bytes:
@@ -87,7 +87,7 @@ async def search_with_clusters(request: Request) -> Response:
         return reshaped(text, filter_path, pretty) if filter_path or pretty else text
 
     try:
-        text = await off_loop(completed)
+        text = await run_in_threadpool(completed)
     except Exception as error:
         return await in_spite_of(error, request, answer)
     return with_warnings(await reply(request, text, 200, answer.headers), warnings)

@@ -24,7 +24,7 @@ class _Edit(Model):
 
 def discover(job: Job, body: bytes, is_sample: bool, options: JsonView) -> bytes:
     def work(_: Plan) -> Json:
-        found = Discoverer(job.policy.topics.planner, options).in_documents(
+        found = Discoverer(job.policy.topics.planner, job.policy.with_topic_set(options)).in_documents(
             as_documents(parse_object(body).get("documents", []))
         )
         # In a saved set, a sample's counts would pass for those of the collection.

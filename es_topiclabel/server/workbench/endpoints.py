@@ -3,6 +3,7 @@
 import json
 from collections.abc import Awaitable, Callable
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -11,7 +12,6 @@ from starlette.routing import Route
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.budget import Budget
-from es_topiclabel.server.off_loop import off_loop
 from es_topiclabel.server.parsing import beside_documents
 from es_topiclabel.server.replies import json_reply, reply
 from es_topiclabel.server.workbench import curation, matching, methods, pages, uploads
@@ -59,7 +59,7 @@ async def _defaults(request: Request) -> Response:
 
 async def _discover(request: Request) -> Response:
     state, body = request.app.state, await read_body(request)
-    options = await off_loop(lambda: state.policy.admit(beside_documents(body)))
+    options = await run_in_threadpool(lambda: state.policy.admit(beside_documents(body)))
     job = (curation.discover, body, "sample" in request.query_params, options)
     return await reply(request, await state.workers.run(request, Budget(options["timeout_ms"]), *job))
 

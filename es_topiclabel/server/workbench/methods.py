@@ -12,7 +12,7 @@ def readiness(job: Job, defaults: JsonView) -> Json:
 
     def runs(options: JsonView) -> bool:
         try:
-            job.policy.topics.planner.plan({**defaults, **options})
+            job.policy.topics.planner.plan(job.policy.with_topic_set({**defaults, **options}))
         except OptionError:
             return False
         return True
