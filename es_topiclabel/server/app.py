@@ -28,7 +28,8 @@ from es_topiclabel.server.workers import Workers
 def create_app(settings: Settings | None = None) -> Starlette:
     """The ASGI app. Without `settings` it reads the environment."""
     settings = settings or Settings.load()
-    workers = Workers(settings.workers, settings.queue_size, settings)
+    policy = Policy(settings, TopicLabeler())
+    workers = Workers(settings.workers, settings.queue_size, (policy.settings, policy.topic_sets))
     cache = LRUCache[bytes, bytes](int(settings.cache_mb * 2**20), getsizeof=len)
     metrics = Metrics(workers, cache)
     app = Starlette(
@@ -45,7 +46,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
     app.router.default = proxy
     app.router.redirect_slashes = False
     app.state.settings = settings
-    app.state.policy = Policy(settings, TopicLabeler())
+    app.state.policy = policy
     app.state.upstream = Upstream(settings)
     app.state.workers = workers
     app.state.cache = cache

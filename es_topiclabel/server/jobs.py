@@ -11,6 +11,7 @@ from es_topiclabel.base.deadline import Deadline
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
+from es_topiclabel.server.operator_sets import shown_result
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.worker import Job
 
@@ -43,14 +44,17 @@ def read_search_reply(reply: bytes, object_hook: Callable[[Json], Json] | None =
         raise EngineError(f"the engine's reply is not plain JSON ({reason})") from None
 
 
-def with_plan(job: Job, options: JsonView, work: Callable[[Plan], Json]) -> Json:
+def with_plan(job: Job, options: JsonView, work: Callable[[Plan], Json], *, is_search: bool = False) -> Json:
     """The result of `work`, fit to be shown to a caller. It is stopped when the caller leaves."""
     try:
-        result = work(_QueuedPlan(**vars(job.policy.topics.planner.plan(job.policy.with_topic_set(options))), job=job))
+        plan = job.policy.topics.planner.plan(job.policy.with_topic_set(options, is_search=is_search))
+        result = work(_QueuedPlan(**vars(plan), job=job))
     except OptionError as error:
         _check_taxonomy(options, [str(error)])
         raise
     _check_taxonomy(options, result["warnings"])
+    if isinstance(name := options.get("topics"), str):
+        return shown_result(result, name, job.policy.topic_sets[name])
     return result
 
 

@@ -15,6 +15,7 @@ from es_topiclabel import InputError, OptionError, TopicLabelError
 from es_topiclabel.server import splicing
 from es_topiclabel.server.asking import QUOTED_KEY, Asking, taken_apart
 from es_topiclabel.server.budget import Budget
+from es_topiclabel.server.operator_sets import shown_reply
 from es_topiclabel.server.parsing import check_size, encode
 from es_topiclabel.server.refusals import RefusalError, engine_shaped
 from es_topiclabel.server.replies import in_spite_of, reply, reshaped, take_filter_path, untouched, wants_pretty
@@ -53,6 +54,8 @@ async def multi_search(request: Request, data: bytes, index: str) -> Response | 
     # The engine's filter could drop whole items, and with them the order by which they are known.
     filter_path = take_filter_path(params)
     answer = await request.app.state.upstream.post(request, raw_path(request), params, data)
+    if clicks := {item.number for item in items if item.search and item.search.is_private_click}:
+        answer = await run_in_threadpool(shown_reply, answer, clicks)
     if not answer.has_hits:
         return await untouched(request, answer)
     try:

@@ -9,20 +9,22 @@ from es_topiclabel.analysis.general import GENERAL
 from es_topiclabel.base.errors import OptionError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline.plan import chosen_methods, params_by_method
+from es_topiclabel.server import operator_sets
 from es_topiclabel.server.operator_only import marked_fields, marked_in
 from es_topiclabel.server.settings import Settings
 
 
 class Policy:
-    def __init__(self, settings: Settings, topics: TopicLabeler) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, topics: TopicLabeler, sets: dict[str, TopicSet] | None = None) -> None:
+        """A worker is given the `sets` that the proxy read at its start."""
+        self.settings, self.topic_sets = operator_sets.named_sets(settings) if sets is None else (settings, sets)
         self.topics = topics
         self._registry = topics.planner.registry
         taxonomies = {name: str(path.absolute()) for name, path in settings.taxonomies.items()}
         # Where the library takes a path, a request gives a name.
         self._named: dict[str, JsonView] = {
             "taxonomy": {GENERAL: GENERAL} | taxonomies,
-            "topics": {name: TopicSet.load(path) for name, path in settings.topic_sets.items()},
+            "topics": self.topic_sets,
         }
         self._reserved_options = marked_fields(Options) - self._named.keys()
         self.algorithms = [method.name for method in self._registry.methods() if method.kind == "algorithm"]
@@ -44,6 +46,8 @@ class Policy:
             if not self._may_be_sent(option, requested.get(option)):
                 raise OptionError(unknown(kind, requested[option], self._named[option]))
         own = {name: value for name, value in requested.items() if name not in self._reserved_options}
+        if "topics" in own:
+            own["topics"] = operator_sets.name_of(own["topics"], self.topic_sets)
         options = self._resolved(self._layered(*self._for_index(index), own))
         parsed = self.parse(options)
         chosen = chosen_methods(parsed, self._registry)
@@ -54,13 +58,15 @@ class Policy:
         budget = parsed.timeout_ms or (most if index is None else self.settings.timeout_ms)
         return options | {"timeout_ms": min(budget, most)}, parsed
 
-    def with_topic_set(self, options: JsonView) -> Json:
+    def with_topic_set(self, admitted: JsonView, *, is_search: bool = False) -> Json:
         """Until they are used, admitted options hold the name of an operator's set."""
-        name = options.get("topics")
-        return {**options, "topics": self._named["topics"].get(name, name)} if isinstance(name, str) else {**options}
+        if not isinstance(name := admitted.get("topics"), str):
+            return {**admitted}
+        topic_set = self.topic_sets[name]
+        return {**admitted, "topics": topic_set if is_search else operator_sets.without_hits(topic_set)}
 
     def parse(self, admitted: JsonView) -> Options:
-        return Options.parse(self.with_topic_set(admitted))
+        return Options.parse(self.with_topic_set(admitted, is_search=True))
 
     def configured(self) -> Iterator[Json]:
         """Each set of options that the settings alone give rise to."""

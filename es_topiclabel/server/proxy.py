@@ -16,6 +16,7 @@ from es_topiclabel.server.asking import is_plain, taken_apart
 from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.multi_search import multi_search
+from es_topiclabel.server.operator_sets import shown_reply
 from es_topiclabel.server.replies import in_spite_of, reply, untouched
 from es_topiclabel.server.splicing import with_topics
 from es_topiclabel.server.topic_search import TopicSearch, discard
@@ -65,6 +66,8 @@ async def _search(request: Request, data: bytes, index: str) -> Response | bytes
     topics = asyncio.create_task(search.topics(page, post, Budget(search.timeout_ms, page)))
     try:
         answer = await upstream.post(request, path, raw_query(request), body)
+        if search.is_private_click:
+            answer = await run_in_threadpool(shown_reply, answer)
         if not answer.has_hits:
             return await untouched(request, answer)
         page.set_result(answer.body)

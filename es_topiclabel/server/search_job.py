@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from es_topiclabel import EngineError
+from es_topiclabel import EngineError, Options
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import reason_of
@@ -18,7 +18,7 @@ from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.flow import find_topics, topics_in
 from es_topiclabel.search.library import finish
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
-from es_topiclabel.server import jobs, splicing
+from es_topiclabel.server import jobs, operator_sets, splicing
 from es_topiclabel.server.parsing import encode, parse_search
 from es_topiclabel.server.upstream import Reply
 from es_topiclabel.server.worker import Job
@@ -33,10 +33,21 @@ class Asked(NamedTuple):
     body: bytes
     options: Json
 
+    @property
+    def has_operators_set(self) -> bool:
+        return isinstance(self.options.get("topics"), str)
+
+    def search(self, options: Options) -> Search:
+        search = Search(self.params, parse_search(self.body))
+        if self.has_operators_set:
+            operator_sets.check_search(search, options)
+        return search
+
 
 def filtered_page(job: Job, asked: Asked) -> bytes:
-    search, text = Search(asked.params, parse_search(asked.body)), asked.body
-    for key, value in SearchPlan(search, job.policy.parse(asked.options)).filtered_page.body.items():
+    options = job.policy.parse(asked.options)
+    search, text = asked.search(options), asked.body
+    for key, value in SearchPlan(search, options).filtered_page.body.items():
         if value is not search.body.get(key):
             text = splicing.with_member(text, key, encode(value))
     return text
@@ -44,14 +55,14 @@ def filtered_page(job: Job, asked: Asked) -> bytes:
 
 def topics(job: Job, asked: Asked) -> bytes | None:
     def work(plan: Plan) -> Json:
-        searches = SearchPlan(Search(asked.params, parse_search(asked.body)), plan.options, plan.needed_fields)
+        searches = SearchPlan(asked.search(plan.options), plan.options, plan.needed_fields)
         plan = replace(plan, options=plan.options.model_copy(update={"query": searches.query}))
         with suppress(Exception):  # The flow meets the same fault, and makes a warning of it.
             if early := searches.early_count:
                 job.ask("start_counting", early.params, encode(early.body))
         return finish(find_topics(searches, _Backend(job, searches, plan, asked.options)))
 
-    return shown(jobs.with_plan(job, asked.options, work), asked.params)
+    return shown(jobs.with_plan(job, asked.options, work, is_search=True), asked.params)
 
 
 def shown(result: Json, params: Mapping[str, str]) -> bytes | None:

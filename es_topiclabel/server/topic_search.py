@@ -40,6 +40,7 @@ class TopicSearch:
         self._asked = search_job.Asked(params, asking.search, options)
         self._short_body()
         self.timeout_ms = int(options["timeout_ms"])
+        self.is_private_click = self._asked.has_operators_set and bool(self._parsed.selected)
         self._window: bytes | None = None
         self._early_count: asyncio.Future[Reply] | None = None
 

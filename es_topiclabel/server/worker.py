@@ -136,9 +136,9 @@ def main() -> None:
 
 
 def _work(send: Callable[[object], None]) -> None:
-    settings = pickle.load(sys.stdin.buffer)
+    settings, topic_sets = pickle.load(sys.stdin.buffer)
     log_as_json(settings.log_level)
-    policy = Policy(settings, TopicLabeler())
+    policy = Policy(settings, TopicLabeler(), topic_sets)
     # Load what the operator's options need before a request has to wait for it, and find their mistakes.
     documents = [json.loads(line) for line in sample.PATH.read_bytes().splitlines()]
     for options in policy.configured():

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from es_topiclabel import TopicSet
+from es_topiclabel import OptionError, TopicSet
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.discovery import Discoverer
 from es_topiclabel.options import Model
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.server.jobs import with_plan
+from es_topiclabel.server.operator_sets import name_of
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.records import as_documents
@@ -23,8 +24,11 @@ class _Edit(Model):
 
 
 def discover(job: Job, body: bytes, is_sample: bool, options: JsonView) -> bytes:
+    if isinstance(options.get("topics"), str):  # What is discovered goes to the caller whole.
+        options = {**options, "topics": None}
+
     def work(_: Plan) -> Json:
-        found = Discoverer(job.policy.topics.planner, job.policy.with_topic_set(options)).in_documents(
+        found = Discoverer(job.policy.topics.planner, options).in_documents(
             as_documents(parse_object(body).get("documents", []))
         )
         # In a saved set, a sample's counts would pass for those of the collection.
@@ -40,6 +44,8 @@ def topic_set(job: Job, body: bytes, _: Json) -> bytes:
 
 def edit(job: Job, body: bytes, _: Json) -> bytes:
     edit = _Edit.parse(parse_object(body), "key")
+    if isinstance(name := name_of(edit.topics, job.policy.topic_sets), str):
+        raise OptionError(f"Only the server's operator can edit the topic set {name}.")
     topics = TopicSet.from_dict(edit.topics)
     if edit.rename:
         topics = topics.rename(*edit.rename)
