@@ -24,6 +24,7 @@ def serve(
     timeout_ms: Annotated[int | None, _flag("The default time for a search's topics; 5000.", "MS")] = None,
     max_timeout_ms: Annotated[int | None, _flag("The most that a request may ask for; 60000.", "MS")] = None,
     max_body_mb: Annotated[float | None, _flag("The largest search or upload, after gzip; 100.", "MB")] = None,
+    body_timeout_ms: Annotated[int | None, _flag("How long an upload may stall; 20000.", "MS")] = None,
     cache_mb: Annotated[float | None, _flag("Memory for the topics of recent windows; 64. 0 is none.", "MB")] = None,
     taxonomy: Annotated[list[str] | None, _flag("A taxonomy that requests may name. Repeatable.", "NAME=FILE")] = None,
     topic_set: Annotated[list[str] | None, _flag("Topics that requests may name. Repeatable.", "NAME=FILE")] = None,

@@ -50,6 +50,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
     app.state.upstream = Upstream(settings)
     app.state.workers = workers
     app.state.cache = cache
+    app.state.bytes_arriving = 0
     app.state.metrics = metrics
     return app
 

@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 
 from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.server.asking import is_plain, taken_apart
-from es_topiclabel.server.bodies import read_body
+from es_topiclabel.server.bodies import paced, read_body
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.multi_search import multi_search
 from es_topiclabel.server.operator_sets import shown_reply
@@ -46,7 +46,8 @@ async def proxy(scope: Scope, receive: Receive, send: Send) -> None:
 
 async def _body_as_sent(request: Request) -> bytes | AsyncIterator[bytes]:
     small = int(request.headers.get("content-length", 0)) < _STREAM_FROM_BYTES
-    return await request.body() if small and "transfer-encoding" not in request.headers else request.stream()
+    is_whole = small and "transfer-encoding" not in request.headers
+    return b"".join([chunk async for chunk in paced(request)]) if is_whole else paced(request)
 
 
 async def _search(request: Request, data: bytes, index: str) -> Response | bytes:

@@ -46,6 +46,8 @@ class Settings(Model):
     """The most that a request may ask for, and the default for posted documents."""
     max_body_mb: float = Field(100, gt=0)
     """The largest search request, posted documents or window of hits, after gzip."""
+    body_timeout_ms: int = Field(20_000, ge=1)
+    """How long a request's body may stall, or fall behind 16 kB a second."""
     cache_mb: float = Field(64, ge=0)
     """The memory for the topics of recent windows; 0 turns the cache off."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"

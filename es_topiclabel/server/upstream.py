@@ -14,9 +14,8 @@ from starlette.types import Send
 from yarl import URL
 
 from es_topiclabel.search.connection import tls_context
-from es_topiclabel.server.bodies import read_within
 from es_topiclabel.server.parsing import THREAD_FROM_BYTES
-from es_topiclabel.server.refusals import RefusalError
+from es_topiclabel.server.refusals import RefusalError, too_large
 from es_topiclabel.server.settings import Settings
 
 log = logging.getLogger("es_topiclabel.server")
@@ -97,8 +96,11 @@ class Upstream:
             headers.append(("content-type", accept if "compatible-with" in accept else "application/json"))
         query = params if isinstance(params, str) else urlencode(params, quote_via=quote)
         async with self._call("POST", path, query, headers, body) as reply:
-            data = await read_within(reply.content.iter_any(), limit, "The window of hits")
-            return Reply(reply.status, _end_to_end(reply.raw_headers, _OF_THE_BODY), data)
+            data = io.BytesIO()
+            async for chunk in reply.content.iter_any():
+                if data.write(chunk) and data.tell() > limit:
+                    raise too_large("The window of hits", limit)
+            return Reply(reply.status, _end_to_end(reply.raw_headers, _OF_THE_BODY), data.getvalue())
 
     async def answers(self) -> bool:
         """Whether the engine is up. A secured one shows that by refusing us."""
@@ -124,6 +126,8 @@ class Upstream:
             async with self._session.request(method, url, headers=headers, data=data, allow_redirects=False) as reply:
                 yield reply
         except aiohttp.ClientError as error:
+            if isinstance(error.__cause__, RefusalError):  # The body that was being streamed has stalled.
+                raise error.__cause__ from None
             # The error's own text may repeat the request's URL. What the system or TLS said about it does not.
             cause = error.__cause__ if isinstance(error.__cause__, OSError) else type(error).__name__
             log.warning("The engine cannot be reached", extra={"reason": str(cause)})
