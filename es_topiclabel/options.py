@@ -1,6 +1,7 @@
 """The one model of a request's options, behind Python keywords, JSON, CLI flags and the reference page."""
 
 import os
+import re
 import reprlib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
@@ -199,7 +200,8 @@ class Options(Model):
         if vectors := topic_set.vectors:
             settled["vector_field"] = vectors.field and (values.get("vector_field") or vectors.field)
             settled["embedder"] = vectors.embedder or NO_EMBEDDER
-        return {**values, **settled, "fields": values.get("fields") or topic_set.fields}
+        paths = [f"{path}^1" if "^" in path else path for path in topic_set.fields]
+        return {**values, **settled, "fields": values.get("fields") or paths}
 
     @model_validator(mode="after")
     def _check_selected(self) -> Self:
@@ -232,7 +234,9 @@ class Options(Model):
 
 
 def _path_and_boost(field: str) -> tuple[str, float]:
-    path, caret, number = field.partition("^")
+    path, caret, number = field.rpartition("^")
+    if not caret or not re.fullmatch(r"[\w.*]*\^[\w.-]*|.*\^[\d.]+", field):  # As in the header "Area (m^2)".
+        path, caret, number = field, "", ""
     boost = float(number) if number.replace(".", "", 1).isdecimal() else 0.0 if caret else 1.0
     if not path or not 0 < boost <= 1000:
         raise ValueError(

@@ -21,6 +21,7 @@ from es_topiclabel.base.errors import Warn
 from es_topiclabel.options import Options
 from es_topiclabel.sources.documents import Documents
 from es_topiclabel.sources.fields import resolve_field
+from es_topiclabel.sources.non_answers import is_non_answer
 from es_topiclabel.sources.records import Record
 
 
@@ -28,7 +29,9 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
     # With a topic set, a document must be read alike in every batch, so nothing is learnt from the list.
     learns_from_list = options.topics is None
     ignored = IgnoredValues(_values(documents.records, options.ignore_values_of, warn))
-    columns = [[text and plain_text(text) for text in column] for column in documents.columns]
+    columns = [
+        ["" if is_non_answer(text) else text for text in map(plain_text, column)] for column in documents.columns
+    ]
     if learns_from_list:
         columns = spell_out_hashtags(columns)
     if ignored:

@@ -21,6 +21,8 @@ _LOG_PREFIX = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _MENTION = re.compile(r"(?:\bRT )?(?<![\w.+-])@\w{2,30}\b(?![(/]|\.\w| annotation| decorator):?")
+# A tracker's mention, and the time and account with which its exports start a comment.
+_ACCOUNT = re.compile(r"\[~[^\]\n]{1,130}\]|^\d[\w/.-]{5,11} \d\d?:\d\d[\d:.]*(?: [AP]M)?;[^;\n]{0,130};", re.M | re.I)
 _INVITATION = re.compile(
     r"""(?: (?:Follow|Find) \ [^.!?\n]{1,60} \ on\ (?:X,|Facebook|Twitter|Instagram|TikTok|YouTube|LinkedIn)
            | (?:Subscribe|Sign\ up) \ [^.!?\n]{0,20} (?:our|the) \ [^.!?\n]{0,40} newsletter
@@ -50,7 +52,7 @@ _SIGNATURE = re.compile(
 
 def without_frame(text: str) -> str:
     """A text that is nothing but frame stays as it is."""
-    message = text
+    message = _ACCOUNT.sub(BREAK, text) if "[~" in text or ";" in text else text
     if ":" in message and _HAS_CLOCK.search(message):
         message = _LOG_PREFIX.sub("\n", message)
     if "\n" in message:

@@ -10,7 +10,7 @@ from es_topiclabel.base.errors import InputError
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
 from es_topiclabel.console.layout_flags import layout_flags
-from es_topiclabel.console.terminal import progress
+from es_topiclabel.console.terminal import note, progress
 from es_topiclabel.sources.files import File, Layout, read_file
 from es_topiclabel.topic_labeler import TopicLabeler
 
@@ -40,6 +40,8 @@ def cluster(
         result = topics.cluster(documents, **options)
     title = Path(file).name.strip("-") or "Topics"
     output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers, file=(file, layout)))
+    if not options.get("fields") and not output.as_json and len(next(iter(documents), {})) > 1:
+        note(f"The text was taken from {', '.join(map(repr, result.fields))}. To choose other columns, use --fields.")
 
 
 def read_with_progress(file: str, layout: Layout) -> File:

@@ -26,6 +26,10 @@ def show(renderable: RenderableType = "", *, wrap: bool = True) -> None:
     _console().print(renderable, soft_wrap=not wrap)
 
 
+def note(message: object) -> None:
+    _report("Note:", "dim", message)
+
+
 def warn(message: object) -> None:
     _report("Warning:", "bold yellow", message)
 

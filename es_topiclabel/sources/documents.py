@@ -25,7 +25,9 @@ class Documents:
 
 def read_documents(records: Sequence[Record], options: Options, warn: Warn) -> Documents:
     if options.fields:
-        asked = options.boosts().items()
+        # A column's own name may hold a comma, or end as a boost does.
+        whole = ", ".join(options.fields)
+        asked = [(whole, 1.0)] if records and whole in records[0].source else options.boosts().items()
         boosts = {field: boost for path, boost in asked for field in resolve_field(records, path, warn)}
     else:
         boosts = dict.fromkeys(

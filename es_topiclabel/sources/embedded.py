@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 from es_topiclabel.sources.paths import is_vector
+from es_topiclabel.sources.records import is_hit, with_json_cells
 
 INDEX = "file"
 
@@ -64,10 +65,10 @@ class EmbeddedIndex:
 
 
 def _as_hit(record: Mapping[str, Any], position: int, index: str) -> dict[str, Any]:
-    if "_source" in record or ("_id" in record and ("fields" in record or "highlight" in record)):
+    if is_hit(record):
         return {"_index": index, "_id": str(position), **record}
     own_ids = (value for key, value in record.items() if key.lower() in ("id", "_id") and value not in (None, ""))
-    return {"_index": index, "_id": str(next(own_ids, position)), "_source": record}
+    return {"_index": index, "_id": str(next(own_ids, position)), "_source": with_json_cells(record)}
 
 
 def _strings(hit: Mapping[str, Any]) -> Iterator[str]:

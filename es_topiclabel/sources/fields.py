@@ -25,6 +25,9 @@ def prose_fields(records: Sequence[Record], skipped: Collection[str | None]) -> 
         for path, value in record.paths():
             if isinstance(value, str):
                 texts[path].append(value)
+    for path in list(texts):  # `message.keyword` repeats `message`.
+        if (parent := texts.get(path.rpartition(".")[0])) and set(parent).intersection(texts[path]) - {"", "-"}:
+            del texts[path]
     patterns = list(filter(None, skipped))
     fields = [
         Field(path, values)

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 from statistics import fmean
 
 from es_topiclabel.base.lazy import lazy
+from es_topiclabel.sources.non_answers import is_non_answer
 
 PROSE_WORDS = 2.5
 """Words in a mean value from which a field is prose; most tags and dates stay below."""
@@ -29,6 +31,18 @@ _CREDIT_KEY = re.compile(
     r"|conference|sponsors?|time ?zone|categor(y|ies)|licen[cs]e|copyright|references|user agent|mesh)"
     r"( (full|names?|title|list|path))*$"
 )
+_ANSWER_KEY = re.compile(r"\b(text|content|body|message|(comment|answer|response|review|reason)s?|feedback|q)$")
+_REPLY_KEY = re.compile(r"\b(repl(y|ies)|answer|response|antwort|respuesta|resposta|risposta)\b")
+_OWNER_KEY = re.compile(r"\b(owner|developer|business|company|management|manager|merchant|seller|host)\b")
+_ID = re.compile(r"(?=.*(\d|([a-z][A-Z].*){3}))[!-~]+")
+_TIME = re.compile(r"\d:\d\d|\d,? (\w+ )?\d{4}")
+_TO_A_CUSTOMER = re.compile(
+    r"thanks?( \w+){0,4},? for (your|the|taking|sharing|letting|visiting|choosing)\b|sorry (to hear|for|about|that)"
+    r"|\bwe(.re| are)( \w+)? (sorry|glad|happy|delighted)|\bwe( \w+)? (apologi|appreciate)|your (feedback|review)"
+    r"|dank für (ihr|dein)|tut uns( \w+)? leid|merci( \w+)? (pour|de) votre|gracias por|lamentamos|obrigad[oa] pel"
+    r"|grazie( \w+)? per|ci dispiace|bedankt voor|спасибо за|感谢您|ありがとうございま",
+    re.IGNORECASE,
+)
 
 
 class Field:
@@ -37,8 +51,9 @@ class Field:
     def __init__(self, path: str, values: Sequence[str]) -> None:
         self.path = path
         self._key = " ".join(_KEY_WORD.findall(path)).lower()
-        self.count = sum(map(bool, values))
-        distinct = sorted(set(values) - {""})
+        answers = set(filterfalse(is_non_answer, set(values))) or set(values) - {""}
+        self.count = sum(map(answers.__contains__, values))
+        distinct = sorted(answers)
         self.distinct = len(distinct)
         self._sample = [value[:_SAMPLE_CHARACTERS] for value in distinct[:: 1 + self.distinct // _SAMPLE_VALUES]]
 
@@ -64,9 +79,28 @@ class Field:
         return not has_sentences or fmean(map(_capitals, self._sample)) > 0.6
 
     @lazy
+    def looks_like_names(self) -> bool:
+        return fmean(map(_is_names, self._sample)) > 0.6
+
+    @property
     def holds_names(self) -> bool:
         """Whether the values name people, organisations, places or categories."""
-        return not self.is_heading and fmean(map(_is_names, self._sample)) > 0.6
+        return not self.is_heading and self.looks_like_names
+
+    @property
+    def holds_codes(self) -> bool:
+        """Whether the values are ids or times, whatever letters they have."""
+        return not self.is_wordy and fmean(bool(_ID.fullmatch(at) or _TIME.search(at)) for at in self._sample) > 0.8
+
+    @property
+    def is_answer(self) -> bool:
+        return "?" in self.path or _ANSWER_KEY.search(self._key) is not None
+
+    @lazy
+    def holds_replies(self) -> bool:
+        """Whether a business answers its customers here. The more the name says so, the less the values must."""
+        needed = 0.6 if not _REPLY_KEY.search(self._key) else 0 if _OWNER_KEY.search(self._key) else 0.3
+        return fmean(bool(_TO_A_CUSTOMER.search(value)) for value in self._sample) >= needed
 
     def is_category(self, most_distinct: int) -> bool:
         """Whether few values recur here, while another field tells the documents apart."""
@@ -78,7 +112,20 @@ class Field:
 def choose_prose(fields: Sequence[Field]) -> list[Field]:
     """Each test narrows the choice, unless it would leave no field."""
     chosen = [field for field in fields if field.words or field.is_wordy]
+    if len(chosen) < 2:
+        return chosen
+    chosen = [field for field in chosen if not field.holds_codes] or chosen
     chosen = [field for field in chosen if not field.is_credit] or chosen
+    others = [field for field in chosen if not field.holds_replies]
+    if any(field.is_answer or (field.is_wordy and not field.holds_names) for field in others):
+        chosen = others
+    # Answers of a word or two are the text, unless there is prose beside them.
+    most_distinct = max((field.distinct for field in chosen if field.is_answer or not field.holds_names), default=0)
+    varied = [field for field in chosen if not field.is_category(most_distinct)]
+    varied = [field for field in varied if field.path.lower() != "name" or not field.looks_like_names]
+    has_prose = any(field.words >= PROSE_WORDS and not field.holds_names for field in varied)
+    if not has_prose and any(field.is_answer for field in varied):
+        return [field for field in varied if field.is_answer or field.is_heading]
     chosen = [field for field in chosen if field.is_wordy] or chosen
     most_distinct = max((field.distinct for field in chosen if not field.holds_names), default=0)
     chosen = [field for field in chosen if not field.is_category(most_distinct)]

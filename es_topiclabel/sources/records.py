@@ -2,9 +2,12 @@
 
 import inspect
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+
+import orjson
 
 from es_topiclabel.base import limits
 from es_topiclabel.base.errors import InputError
@@ -22,7 +25,7 @@ class Record:
     content: Mapping[str, Any]
     """The dict as given; for an engine hit, the whole hit."""
     source: Mapping[str, Any]
-    """The same dict; for an engine hit, its `_source`."""
+    """The same dict, with its cells of JSON opened; for an engine hit, its `_source`."""
     id: str | None = None
     is_hit: bool = False
     index: str | None = None
@@ -56,7 +59,7 @@ class Record:
 
     def sections(self) -> list[Mapping[str, Any]]:
         if not self.is_hit:
-            return [self.content]
+            return [self.source]
         return [section for name in HIT_SECTIONS if isinstance(section := self.content.get(name), Mapping)]
 
 
@@ -111,10 +114,29 @@ def _as_record(document: object, position: int) -> Record:
         if key in document:
             identity = _text(document[key])
             break
-    if "_source" in document or "_index" in document or ("_id" in document and _has_sections(document)):
+    if is_hit(document):
         source = given if isinstance(given := document.get("_source"), Mapping) else {}
         return Record(document, source, identity, True, _text(document.get("_index")), _text(document.get("_routing")))
-    return Record(document, document, identity)
+    return Record(document, with_json_cells(document), identity)
+
+
+def is_hit(document: Mapping[str, Any]) -> bool:
+    """A table may have the columns `_id` and `_index` too, but a hit keeps its text in a section."""
+    if "_id" not in document and "_index" not in document:
+        return isinstance(document.get("_source"), Mapping)
+    cells = (value for key, value in document.items() if key == "_source" or not str(key).startswith("_"))
+    has_sections = any(isinstance(document.get(name), Mapping) for name in HIT_SECTIONS)
+    return has_sections or ("_index" in document and not any(isinstance(cell, str) for cell in cells))
+
+
+def with_json_cells(row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A cell that holds a JSON object stands for its fields. Those of `_source` are the row's own."""
+    for key, cell in row.items() if len(row) > 1 or STRING_FIELD not in row else ():
+        if type(cell) is str and cell.startswith("{"):
+            with suppress(orjson.JSONDecodeError):
+                inner, others = orjson.loads(cell), {name: row[name] for name in row if name != key}
+                row = others | (inner if str(key).lower() == "_source" else {key: inner})
+    return row
 
 
 def _as_mapping(document: Any, position: int) -> Mapping[str, Any]:
@@ -125,10 +147,6 @@ def _as_mapping(document: Any, position: int) -> Mapping[str, Any]:
     if hasattr(meta, "to_dict") and "id" in (identity := meta.to_dict()):  # type: ignore[union-attr]
         return {f"_{key}": identity[key] for key in ("index", "id", "routing") if key in identity} | {"_source": plain}
     return plain
-
-
-def _has_sections(document: Mapping[str, Any]) -> bool:
-    return any(isinstance(document.get(name), Mapping) for name in HIT_SECTIONS)
 
 
 def _text(value: object) -> str | None:

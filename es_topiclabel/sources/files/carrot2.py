@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from xml.etree import ElementTree
 
 from es_topiclabel.base.errors import InputError
@@ -17,7 +16,7 @@ def looks_like_carrot2(text: str) -> bool:
 
 def records(blocks: Iterator[str]) -> Iterator[Record]:
     try:
-        root = ElementTree.fromstringlist(chain([next(blocks).lstrip()], blocks))
+        root = ElementTree.fromstringlist([next(blocks).lstrip(), *blocks])
     except ElementTree.ParseError as error:
         raise InputError(f"invalid XML: {error}.") from None
     # A saved result also lists documents inside its groups, but only by reference.

@@ -14,6 +14,10 @@ _ZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _CODE_FENCE = re.compile(r"\s*```\w*[ \t]*\n(.*\n)```\s*", re.DOTALL)
 
 
+class EmptyError(InputError):
+    """A file without documents."""
+
+
 def records(packed: IO[bytes], reading: Reading) -> Numbered:
     file = unpacked(packed) if reading.streaming else in_memory(unpacked(packed), reading.max_bytes)
     if starts_with(file, _ZIP):
@@ -64,4 +68,4 @@ def _not_empty(records: Numbered) -> Numbered:
     for record in records:
         yield record
     if record is None:
-        raise InputError("it holds no documents.")
+        raise EmptyError("it holds no documents.")

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from statistics import median
 from typing import NamedTuple
 
+from es_topiclabel.sources.non_answers import is_non_answer
+
 SAMPLE_ROWS = 200
 
 _MOST_ROWS_ABOVE = 20
@@ -65,6 +67,17 @@ def is_clear(rows: list[Row]) -> bool:
     cells = [(cell, column) for cell, column in first_cells(rows) if column]
     stands_out = any(cell.endswith("?") or len(cell.split()) < min(3, _usual_words(column)) for cell, column in cells)
     return plain_names(rows) > 0 or (stands_out and not is_data(rows))
+
+
+def continues(names: Row, rows: list[Row]) -> bool:
+    """Whether the row goes on with the header above it, with units, longer names or a program's own keys."""
+    cells = [(cell, column, shared_shape(column)) for cell, column in first_cells(rows)]
+    if len(names.cells) == 1 or any(kind and shape(cell) == kind for cell, _, kind in cells):
+        return False
+    words = {cell for cell, _, kind in cells if kind and (cell.lower() == "no." or not is_non_answer(cell))}
+    are_units = bool(words) and all(kind == "0" for *_, kind in cells)
+    are_keys = all(cell.startswith('{"') and column and not column[0].startswith("{") for cell, column, _ in cells)
+    return len(words) > 1 or are_units or are_keys or "open-ended response" in map(str.lower, rows[0].cells)
 
 
 def first_cells(rows: list[Row]) -> Iterator[tuple[str, list[str]]]:

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_file(path: str | os.PathLike[str], layout: Layout = _AS_FOUND, *, unwrap: bool = True) -> File:
-    """A file, a folder of texts, or standard input (`-`).
+    """A file, a folder, or standard input (`-`).
 
     A file that is one JSON object stands for the list of documents inside it, unless `unwrap` is off.
     """
@@ -66,7 +66,7 @@ def numbered_records(path: str | os.PathLike[str], reading: Reading) -> Numbered
         elif reading.layout != _AS_FOUND:
             raise InputError("a folder has no sheets and no header row.")
         else:
-            yield from enumerate(folder.records(Path(path), reading.warn), 1)
+            yield from enumerate(folder.records(Path(path), reading), 1)
 
 
 def _gathered(records: Numbered, reading: Reading) -> File:

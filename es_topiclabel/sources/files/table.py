@@ -58,15 +58,12 @@ def _header(rows: Iterator[Row], reading: Reading) -> tuple[list[str], list[Row]
     elif body and not header.is_clear(table):
         advice = "If it is a document, use --header-row 0."
         reading.warn(f"Line {first.number} ({_shown(first)}) was taken for the header. {advice}")
-    if len(first.cells) > 1 and len(body) > 1 and _starts_with_units(body):
-        reading.warn(f"Line {body[0].number} ({_shown(body[0])}) was taken for units, and skipped.")
-        del body[0]
-    return first.cells, body
-
-
-def _starts_with_units(rows: list[Row]) -> bool:
-    cells = header.first_cells(rows)
-    return all(header.shared_shape(column) == "0" and header.shape(cell) != "0" for cell, column in cells)
+    # A survey may have three header rows, of which only the last shows what it is.
+    data = body[2:] or body[1:]
+    more = max((at for at, row in enumerate(body[:-1][:2], 1) if header.continues(first, [row, *data])), default=0)
+    for row in body[:more]:
+        reading.warn(f"Line {row.number} ({_shown(row)}) was taken for part of the header, and skipped.")
+    return first.cells, body[more:]
 
 
 def _without_total(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:

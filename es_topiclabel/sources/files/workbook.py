@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import datetime
+import io
 import re
 import warnings
 import zipfile
@@ -15,6 +16,8 @@ from es_topiclabel.sources.files.header import Row
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STRICT_NAME = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
+_ESCAPES = re.compile(r"(?:_x[\dA-Fa-f]{4}_)+")
 _MOST_DIGITS = 15
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9]", re.ASCII)
 
@@ -22,8 +25,7 @@ _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9]", re.ASCII)
 def records(file: IO[bytes], reading: Reading) -> Numbered:
     """The records on the sheet that was asked for, or else on the one that holds the most text."""
     try:
-        _check_archive(file, reading.max_bytes)
-        sheets = _sheets(file)
+        sheets = _sheets(_checked(file, reading.max_bytes))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a damaged file.
@@ -98,12 +100,20 @@ def _named(titles: list[str], name: str) -> str:
     raise InputError(f"it has no sheet {name!r}. Choose from: {', '.join(titles)}.")
 
 
-def _check_archive(file: IO[bytes], max_bytes: int) -> None:
+def _checked(file: IO[bytes], max_bytes: int) -> IO[bytes]:
+    """The workbook as openpyxl can read it: Strict xlsx gets the usual names for the same things."""
     with zipfile.ZipFile(file) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("it is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx or CSV.")
         if sum(member.file_size for member in archive.infolist()) > max_bytes:
             raise InputError(f"it unpacks to more than the limit of {max_bytes / 2**20:g} MB.")
+        if b"//purl.oclc.org/ooxml/" not in archive.read("xl/workbook.xml"):
+            return file
+        with zipfile.ZipFile(usual := io.BytesIO(), "w") as copy:
+            for name in archive.namelist():
+                content = _STRICT_NAME.sub(rb"schemas.openxmlformats.org/\1/2006/", archive.read(name))
+                copy.writestr(name, re.sub(rb' dateCompatibility="\w+"', b"", content))
+        return usual
 
 
 def worksheets(file: IO[bytes]) -> Iterator[Any]:
@@ -133,7 +143,12 @@ def _text(value: object) -> str:
         case None:
             return ""
         case str():
-            return value.replace("_x000D_", "")  # Excel's escape for a carriage return.
+            # Excel escapes what XML cannot hold, such as `_x000A_` for a line break.
+            return _ESCAPES.sub(_unescaped, value.replace("_x000D_", ""))
         case datetime.datetime():
             return value.isoformat().removesuffix("T00:00:00")
     return str(value)
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(re.sub("[_x]", "", escapes[0])).decode("utf-16-be", "replace")

@@ -8,7 +8,7 @@ const SAMPLE = 200;
 
 const isNoId = (field) => !/^_?id$/i.test(field);
 
-export const pathOf = (field) => field.split("^")[0];
+export const pathOf = (field) => field.replace(/\^[\d.]+$/, "");
 
 /** `{all, offered, initial}` for the records of a file. */
 export async function fieldsOfRecords(records, operators, signal) {
