@@ -109,10 +109,11 @@ KEYS = ['{"ImportId":"a"}', '{"ImportId":"b"}', '{"ImportId":"c"}']
     "top",
     [
         [["StartDate", "Progress", "Q1"], ["Start Date", "Progress", "What should change?"], KEYS],
+        [["StartDate", "Progress", "Q1"], ["Start Date", "Progress", "What should change?"], [], KEYS],
         [["V1", "V2", "Q1"], ["Startdatum", "Fortschritt", "Was fehlt?"]],
         [["Start Date", "Respondent ID", "What should change?"], ["", "", "Open-Ended Response"]],
     ],
-    ids=["three rows", "two rows", "kinds of answer"],
+    ids=["three rows", "with a gap", "two rows", "kinds of answer"],
 )
 @pytest.mark.parametrize("count", [3, 6])
 def test_further_header_rows_are_no_answers(top, count):

@@ -53,7 +53,7 @@ def table_start(rows: list[Row]) -> int:
 def plain_names(rows: list[Row]) -> int:
     """How many cells can only be names: a usual one, or a word over numbers, dates or codes."""
     return sum(
-        bool(_USUAL_NAME.fullmatch(cell)) or shared_shape(column) not in (None, shape(cell))
+        bool(_USUAL_NAME.fullmatch(cell)) or (cell[0] != "{" and shared_shape(column) not in (None, shape(cell)))
         for cell, column in first_cells(rows)
     )
 
