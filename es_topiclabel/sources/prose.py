@@ -40,8 +40,7 @@ _TO_A_CUSTOMER = re.compile(
     r"thanks?( \w+){0,4},? for (your|the|taking|sharing|letting|visiting|choosing)\b|sorry (to hear|for|about|that)"
     r"|\bwe(.re| are)( \w+)? (sorry|glad|happy|delighted)|\bwe( \w+)? (apologi|appreciate)|your (feedback|review)"
     r"|dank für (ihr|dein)|tut uns( \w+)? leid|merci( \w+)? (pour|de) votre|gracias por|lamentamos|obrigad[oa] pel"
-    r"|grazie( \w+)? per|ci dispiace|bedankt voor|спасибо за|感谢您|ありがとうございま",
-    re.IGNORECASE,
+    r"|grazie( \w+)? per|ci dispiace|bedankt voor|спасибо за|感谢您|ありがとうございま"
 )
 
 
@@ -100,7 +99,8 @@ class Field:
     def holds_replies(self) -> bool:
         """Whether a business answers its customers here. The more the name says so, the less the values must."""
         needed = 0.6 if not _REPLY_KEY.search(self._key) else 0 if _OWNER_KEY.search(self._key) else 0.3
-        return fmean(bool(_TO_A_CUSTOMER.search(value)) for value in self._sample) >= needed
+        few = self._sample[:: 1 + len(self._sample) // 12]  # The search is slow.
+        return fmean(bool(_TO_A_CUSTOMER.search(value.lower())) for value in few) >= needed
 
     def is_category(self, most_distinct: int) -> bool:
         """Whether few values recur here, while another field tells the documents apart."""
