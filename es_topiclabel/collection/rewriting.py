@@ -5,6 +5,7 @@ deletion in between has raised that version, and wins.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from es_topiclabel.base.errors import EngineError
@@ -12,7 +13,8 @@ from es_topiclabel.base.exact_json import dumps, loads
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.engine import PASSING, Engine, attempts, will_pass
 from es_topiclabel.collection.tag_field import TagField
-from es_topiclabel.search.connection import reason_of
+from es_topiclabel.search.connection import RefusedError, reason_of
+from es_topiclabel.sources.paths import matches
 
 _HEADERS = {"accept": "application/json", "content-type": "application/x-ndjson"}
 
@@ -31,6 +33,13 @@ class Rewriter:
         for outcome in self._engine.patiently(lambda: self._bulk(lines)):
             if outcome.get("error", {}).get("type") == "security_exception":
                 raise EngineError(f"This user may not tag: {reason_of(outcome)}.")
+        # Elasticsearch does not, if one role hides the fields and another allows writing.
+        with suppress(RefusedError):
+            grants = self._engine.send("GET", "/_security/user/_privileges").get("indices", ())
+            hiding = [pattern for grant in grants if grant.get("field_security") for pattern in grant["names"]]
+            names = [name for field in self._fields.values() for name in field.names]
+            if any(pattern.startswith("/") or matches(name, pattern) for pattern in hiding for name in names):
+                raise EngineError("This user may not tag: field level security hides fields, which would be lost.")
 
     def read(self, hits: Sequence[JsonView]) -> list[Json]:
         """Each document as it is now, whole."""

@@ -10,7 +10,7 @@ from es_topiclabel.search.connection import RefusedError, index_path
 from es_topiclabel.search.tag_record import META_KEY, TagRecord
 from es_topiclabel.sources.paths import matches
 
-_DESCRIBED = ["*.aliases", "*.mappings", "*.settings.index.uuid"]
+_DESCRIBED = ["*.aliases", "*.data_stream", "*.mappings", "*.settings.index.uuid"]
 _DESCRIBED += [f"*.*.index.{name}" for name in ("final_pipeline", "mapping.exclude_source_vectors")]
 _FILTERS = {"filter", "search_routing"}
 _MOST_META_ENTRIES = 5
@@ -22,6 +22,7 @@ class TagField:
 
     def __init__(self, engine: Engine, index: str, described: JsonView, tagger: Tagger) -> None:
         self.index, self._engine, self._tagger, self._described = index, engine, tagger, described
+        self.names = [index, *described.get("aliases", {}), described.get("data_stream", index)]
         self._settings = described["settings"]["index"]
         self._mappings = described.get("mappings", {})
         self.mapping = Mapping(self._mappings)

@@ -163,12 +163,15 @@ def test_a_data_stream_is_tagged(engine_url, index, tag):
         call("DELETE", template)
 
 
-def test_a_user_who_sees_only_some_fields_is_refused(index, tag):
-    """The stand-in answers an update as Elasticsearch does under field-level security."""
+@pytest.mark.parametrize("roles", [1, 2])
+def test_a_user_who_sees_only_some_fields_is_refused(index, tag, roles):
+    """The stand-in answers as Elasticsearch does where one role, or another than the writing one, hides fields."""
 
     def intercept(method, path, body, forward):
         error = {"type": "security_exception", "reason": "field or document level security is enabled"}
-        is_update = body.startswith(b'{"update"')
+        if roles == 2 and path.startswith("/_security"):
+            return 200, {"indices": [{"names": ["test-*"], "field_security": [{"grant": ["text"]}]}]}
+        is_update = roles == 1 and body.startswith(b'{"update"')
         return (200, {"items": [{"update": {"status": 400, "error": error}}]}) if is_update else forward()
 
     before = state_of(index)
@@ -178,10 +181,10 @@ def test_a_user_who_sees_only_some_fields_is_refused(index, tag):
 
 
 def test_a_multi_field_an_alias_and_a_copy_give_the_tags_of_their_text(engine_url, tag):
-    text = {"type": "text", "copy_to": "all", "fields": {"english": {"type": "text", "analyzer": "english"}}}
-    properties = {"text": text, "all": {"type": "text"}, "body": {"type": "alias", "path": "text.english"}}
+    text = {"type": "text", "copy_to": "all", "fields": {"plain": {"type": "text", "analyzer": "simple"}}}
+    properties = {"text": text, "all": {"type": "text"}, "body": {"type": "alias", "path": "text.plain"}}
     with index_of(engine_url, TICKETS, {"properties": properties}) as index:
-        for at, name in enumerate(["text", "text.english", "all", "body"]):
+        for at, name in enumerate(["text", "text.plain", "all", "body"]):
             assert tag(index, "--fields", name, field=f"by{at}").status == 0
         sources = index.sources().values()
     assert purity(sources, "by0") > 0.9
