@@ -1,5 +1,6 @@
 """Puts the routes, the proxy and their services together."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -24,10 +25,14 @@ from es_topiclabel.server.settings import Settings
 from es_topiclabel.server.upstream import Upstream
 from es_topiclabel.server.workers import Workers
 
+# An engine's documents may nest 1,000 levels deep, and on Python 3.11 each costs msgspec one.
+_RECURSION_LIMIT = 1_500
+
 
 def create_app(settings: Settings | None = None) -> Starlette:
     """The ASGI app. Without `settings` it reads the environment."""
     settings = settings or Settings.load()
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     policy = Policy(settings, TopicLabeler())
     workers = Workers(settings.workers, settings.queue_size, (policy.settings, policy.topic_sets))
     cache = LRUCache[bytes, bytes](int(settings.cache_mb * 2**20), getsizeof=len)

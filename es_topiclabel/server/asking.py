@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from es_topiclabel.base.errors import InputError, OptionError
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.search.plan import EXTENSION
 from es_topiclabel.server import splicing
-from es_topiclabel.server.parsing import THREAD_FROM_BYTES, check_size, parse
+from es_topiclabel.server.parsing import THREAD_FROM_BYTES, TOO_DEEP, as_engines_read, check_size, parse_object
 
 QUOTED_KEY = f'"{EXTENSION}"'.encode()
 _OFF = (b"false", b"null")
@@ -21,10 +21,9 @@ class Asking(NamedTuple):
 
     def requested(self) -> object:
         check_size("'ext.topiclabel'", self.options)
-        try:
-            return {} if self.options == b"true" else parse(self.options, comments=True)
-        except InputError as error:
-            raise OptionError(str(error)) from None
+        if self.options.startswith(b"{"):
+            return parse_object(as_engines_read(self.options))
+        return {} if self.options == b"true" else None
 
 
 def is_plain(data: bytes) -> bool:
@@ -35,12 +34,15 @@ def is_plain(data: bytes) -> bool:
 def taken_apart(data: bytes) -> Asking | None:
     """`None` for a body that the engine must judge as it is."""
     try:
-        outer = splicing.find(data, "ext")
-        if not outer or not (ours := splicing.find(data, EXTENSION, outer.value.start)):
+        ext = splicing.value_of(data, "ext") if QUOTED_KEY in data else None
+        if not ext or not (options := splicing.value_of(ext, EXTENSION)):
             return None
-        search = splicing.without(data, ours)
-        if splicing.is_empty(search, outer.value.start):
-            search = splicing.without(data, outer)
+        others = splicing.without(ext, EXTENSION)
+        has_others = b'"' in splicing.without_comments(others)
+        return Asking(
+            splicing.with_member(data, "ext", others) if has_others else splicing.without(data, "ext"), options
+        )
+    except RecursionError:
+        raise OptionError(TOO_DEEP) from None
     except ValueError:
         return None
-    return Asking(search, data[ours.value])

@@ -68,7 +68,7 @@ async def multi_search(request: Request, data: bytes, index: str) -> Response | 
 
 
 async def _with_topics(request: Request, items: list[_Item], answer: bytes) -> bytes:
-    pages = await run_in_threadpool(lambda: list(splicing.items(splicing.value_of(answer, "responses") or b"")))
+    pages = await run_in_threadpool(lambda: splicing.items(splicing.value_of(answer, "responses") or b""))
     turns = asyncio.Semaphore(_ITEMS_AT_ONCE)
 
     async def complete(item: _Item) -> None:

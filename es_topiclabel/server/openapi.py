@@ -1,115 +1,57 @@
 """The OpenAPI description of the routes that the server answers itself."""
 
 from importlib.metadata import version
+from typing import get_type_hints
+
+import msgspec
 
 from es_topiclabel.base.json_types import Json
+from es_topiclabel.result import Member, Result
 
-_OBJECT = {"type": "object"}
-_TEXT = {"type": "string"}
-_NDJSON = "application/x-ndjson"
+_OBJECT, _TEXT = {"type": "object"}, {"type": "string"}
+_JSON, _NDJSON = "application/json", "application/x-ndjson"
 _DOCUMENTS = {"type": "array", "items": {"type": ["string", "object", "null"]}}
+_REF = "#/components/schemas/{name}"
 
 
 def specification(options: Json) -> Json:
     """`options` is the JSON schema of the options that a request may set."""
     posted = options | {"properties": {"documents": _DOCUMENTS, **options["properties"]}, "required": ["documents"]}
     index = {"parameters": [{"name": "index", "in": "path", "required": True, "schema": _TEXT}]}
-    search, found = _with_ext("Options"), _with_ext("Result")
-    several = _object(responses=_array(found))
+    [result], schemas = msgspec.json.schema_components([Result], schema_hook=lambda _: _OBJECT, ref_template=_REF)
+    # Here `to_dict` differs from the classes.
+    schemas["Member"] = _object(**{name: msgspec.json.schema(kind) for name, kind in get_type_hints(Member).items()})
+    schemas["Cluster"]["properties"] |= {"label": _TEXT, "summary": _TEXT, "size": {"type": "integer"}}
+    schemas |= {"Labeling": _object(clusters={"type": "array"}, measures=_OBJECT), "Options": options}
+    search, found = (_object(ext=_object(topiclabel=one)) for one in ({"$ref": _REF.format(name="Options")}, result))
+    several = _object(responses={"type": "array", "items": found})
     paths = {
-        "/_topiclabel/cluster": _post("Cluster posted documents.", posted, _ref("Result")),
-        "/_topiclabel/plugins": _get("The plugins, options, taxonomies and topic sets that a request can choose."),
-        "/_topiclabel/health": _get("200 while the server runs."),
-        "/_topiclabel/ready": _get("200 if a worker is warm and the engine answers, else 503."),
-        "/_topiclabel/metrics": _get("Prometheus metrics.", "text/plain", _TEXT),
-        "/{index}/_search": index | _post("The engine's search, with topics.", search, found),
-        "/{index}/_msearch": index | _post("Searches that may each ask for topics.", _TEXT, several, _NDJSON),
-        "/{index}/_search_with_clusters": index | _post("The search of elasticsearch-carrot2.", _OBJECT, _OBJECT),
-        "/_algorithms": _get("The algorithms of elasticsearch-carrot2."),
-        "/service/cluster": _post("Clustering as in Carrot2's DCS.", _OBJECT, _OBJECT),
-        "/service/list": _get("The algorithms, languages and templates of Carrot2's DCS."),
+        "/_topiclabel/cluster": _path("Cluster posted documents.", posted, result),
+        "/_topiclabel/plugins": _path("The plugins, options, taxonomies and topic sets that a request can choose."),
+        "/_topiclabel/health": _path("200 while the server runs."),
+        "/_topiclabel/ready": _path("200 if a worker is warm and the engine answers, else 503."),
+        "/_topiclabel/metrics": _path("Prometheus metrics.", reply=_TEXT),
+        "/{index}/_search": index | _path("The engine's search, with topics.", search, found),
+        "/{index}/_msearch": index | _path("Searches that may each ask for topics.", _TEXT, several),
+        "/{index}/_search_with_clusters": index | _path("The search of elasticsearch-carrot2.", _OBJECT),
+        "/_algorithms": _path("The algorithms of elasticsearch-carrot2."),
+        "/service/cluster": _path("Clustering as in Carrot2's DCS.", _OBJECT),
+        "/service/list": _path("The algorithms, languages and templates of Carrot2's DCS."),
     }
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "es-topiclabel", "version": version("es-topiclabel")},
-        "paths": paths,
-        "components": {"schemas": {"Options": options, **_result_schemas()}},
+    about = {"title": "es-topiclabel", "version": version("es-topiclabel")}
+    return {"openapi": "3.1.0", "info": about, "paths": paths, "components": {"schemas": schemas}}
+
+
+def _path(summary: str, body: Json | None = None, reply: Json = _OBJECT) -> Json:
+    responses = {
+        "200": {"description": "Success.", "content": {"text/plain" if reply is _TEXT else _JSON: {"schema": reply}}},
+        "default": {"description": "An error.", "content": {_JSON: {"schema": _OBJECT}}},
     }
-
-
-def _result_schemas() -> Json:
-    number, integer, maybe_text = {"type": ["number", "null"]}, {"type": "integer"}, {"type": ["string", "null"]}
-    measures = {"type": "object", "additionalProperties": number}
-    clusters, members, texts = _array(_ref("Cluster")), _array(_ref("Member")), _array(_TEXT)
-    return {
-        "Member": _object(position=integer, id=maybe_text, index=maybe_text, strength=number),
-        "Label": _object(text=_TEXT, score=number, measures=measures, origin=_OBJECT, summary=_TEXT),
-        "Cluster": _object(
-            id=_TEXT,
-            key=maybe_text,
-            label=_TEXT,
-            summary=_TEXT,
-            confidence=number,
-            size=integer,
-            score=number,
-            group=_TEXT,
-            labels=_array(_ref("Label")),
-            measures=measures,
-            documents=members,
-            filter={"type": ["object", "null"]},
-            count=integer,
-            query=_OBJECT,
-            aggregations=_OBJECT,
-            clusters=clusters,
-        ),
-        "Result": _object(
-            clusters=clusters,
-            unassigned=members,
-            other=_object(key=_TEXT, count=integer, query=_OBJECT, aggregations=_OBJECT),
-            topic_set=_OBJECT,
-            measures={"type": "object", "additionalProperties": measures},
-            compare=_OBJECT,
-            algorithm=maybe_text,
-            labeler=maybe_text,
-            language=maybe_text,
-            fields=texts,
-            noun_phrases=_TEXT,
-            usage={"type": "object", "additionalProperties": integer},
-            took_ms=integer,
-            partial={"type": "boolean"},
-            warnings=texts,
-            warning_codes=texts,
-        ),
-    }
-
-
-def _get(summary: str, media_type: str = "application/json", schema: Json = _OBJECT) -> Json:
-    return {"get": {"summary": summary, "responses": _responses(media_type, schema)}}
-
-
-def _post(summary: str, body: Json, schema: Json, media_type: str = "application/json") -> Json:
-    request = {"required": True, "content": {media_type: {"schema": body}}}
-    return {"post": {"summary": summary, "requestBody": request, "responses": _responses("application/json", schema)}}
-
-
-def _responses(media_type: str, schema: Json) -> Json:
-    return {
-        "200": {"description": "Success.", "content": {media_type: {"schema": schema}}},
-        "default": {"description": "An error.", "content": {"application/json": {"schema": _OBJECT}}},
-    }
-
-
-def _with_ext(name: str) -> Json:
-    return _object(ext=_object(topiclabel=_ref(name)))
+    if not body:
+        return {"get": {"summary": summary, "responses": responses}}
+    request = {"required": True, "content": {_NDJSON if body is _TEXT else _JSON: {"schema": body}}}
+    return {"post": {"summary": summary, "requestBody": request, "responses": responses}}
 
 
 def _object(**properties: Json) -> Json:
     return {"type": "object", "properties": properties}
-
-
-def _array(items: Json) -> Json:
-    return {"type": "array", "items": items}
-
-
-def _ref(name: str) -> Json:
-    return {"$ref": f"#/components/schemas/{name}"}

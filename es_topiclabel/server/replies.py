@@ -13,7 +13,7 @@ from starlette.responses import Response
 
 from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.server.parsing import THREAD_FROM_BYTES, encode, parse_object
+from es_topiclabel.server.parsing import THREAD_FROM_BYTES, encode, parse_search
 from es_topiclabel.server.upstream import Headers, Reply, accepts_gzip
 
 log = logging.getLogger("es_topiclabel.server")
@@ -34,7 +34,7 @@ def take_filter_path(params: dict[str, str]) -> str | None:
 def reshaped(body: bytes, filter_path: str | None, pretty: bool) -> bytes:
     """A reply as `filter_path` and `pretty` want it, or else as it is. It belongs off the loop."""
     with suppress(InputError, OptionError):
-        return encode(filtered(parse_object(body, comments=True, keep_spelling=True), filter_path), pretty)
+        return encode(filtered(parse_search(body), filter_path), pretty)
     return body
 
 

@@ -1,154 +1,91 @@
 """Edits JSON as bytes, so that all else keeps its spelling (`19.90`), its comments and its faulty UTF-8.
 
-Values are skipped, never parsed. RE2 does that without the interpreter's lock. Text that is no JSON is a `ValueError`.
+msgspec finds the values without building them. Text that is no JSON is a `ValueError`.
 """
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
-import re2
+import msgspec
+import numpy as np
+from msgspec import Raw
 
-_STRING = rb'"(?:[^"\\]|\\.)*"'
-_COMMENT = rb"/\*(?:[^*]|\*+[^*/])*\*+/|//[^\n\r]*[\n\r]"
-_LEVELS_IN_ONE_STEP = 32
-# Enough for 10,000 hits, or for a hundred that nest as deep as an engine allows.
-_MAX_STEPS = 200_000
-_DEPTH_CHANGE = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
-
-
-def _compiled(pattern: bytes) -> Any:
-    options = re2.Options()
-    options.encoding, options.dot_nl = re2.Options.Encoding.LATIN1, True
-    return re2.compile(pattern, options)
+# Strings are matched so that what looks like a comment inside one stays. Between matches, other threads get a turn.
+_TEXT_OR_COMMENT = re.compile(rb'((?:[^"/]++|"(?:[^"\\]++|\\.)*+"?){1,999})|//[^\n\r]*|/\*.*?(?:\*/|$)', re.DOTALL)
+# Engines allow half a surrogate pair, and Python writes numbers that JSON lacks. msgspec reads neither.
+_STAND_INS = {b"\\ud": b"\\u0", b"\\uD": b"\\u0", b"NaN": b"0e0", b"Infinity": b"0.000000"}
 
 
-def _balanced(levels: int) -> bytes:
-    """A pattern for text whose brackets pair up and nest no deeper than `levels`."""
-    inner = rb"|[\[{]%s[\]}]" % _balanced(levels - 1) if levels else b""
-    return rb'(?:[^"\[\]{}/]|%s|%s%s)*' % (_STRING, _COMMENT, inner)
+def without_comments(text: bytes) -> bytes:
+    """Blanks stand for the comments and the byte order mark that engines allow, so that all else keeps its place."""
+    text = b"   " + text[3:] if text.startswith(b"\xef\xbb\xbf") else text
+    return _TEXT_OR_COMMENT.sub(lambda found: found[1] or b" " * len(found[0]), text)
 
 
-_BALANCED = _compiled(_balanced(_LEVELS_IN_ONE_STEP))
-_LEAD = _compiled(rb"(?:\xef\xbb\xbf)?(?:\s|%s)*" % _COMMENT)
-_GAP = _compiled(rb"(?:[\s,:]|%s)*" % _COMMENT)
-_SCALAR = _compiled(rb"%s|[\w.+-]+" % _STRING)
-# Strings are matched so that what looks like a comment inside one stays. An unclosed one runs to the end.
-_STRING_OR_COMMENT = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|//[^\n\r]*|/\*.*?(?:\*/|$)', re.DOTALL)
-
-
-class Member(NamedTuple):
-    """Where a key and its value stand in the text of an object."""
-
-    key: slice
-    value: slice
-    after_last: int | None
-    """The end of the member before it, if there is one."""
-
-
-def items(array: bytes) -> Iterator[bytes]:
-    return (array[span] for span in _children(array, b"["))
-
-
-def parts(text: bytes, most: int) -> list[bytes]:
-    """The elements of an array, or the keys and values of an object in turn, unless they are more than `most`."""
-    spans = list(islice(_children(text, b"[" if text.startswith(b"[") else b"{"), most + 1))
-    if len(spans) > most:
-        raise ValueError("it has too many parts")
-    return [text[span] for span in spans]
+def items(array: bytes) -> list[bytes]:
+    elements, strict = _decoded(array, list[Raw])
+    return [array[_place(element, strict)] for element in elements]
 
 
 def as_array(values: Iterable[bytes]) -> bytes:
-    return b"".join([b"[", b",".join(values), b"]"])
-
-
-def find(text: bytes, key: str, start: int = 0) -> Member | None:
-    """The first member with this key of the object at `start`. What follows it is not read."""
-    quoted, after_last, spans = json.dumps(key).encode(), None, _children(text, b"{", start)
-    for name, value in zip(spans, spans, strict=True):
-        if text.startswith(quoted, name.start):
-            return Member(name, value, after_last)
-        after_last = value.stop
-    return None
+    return b"[%s]" % b",".join(values)
 
 
 def value_of(text: bytes, key: str) -> bytes | None:
-    return text[member.value] if (member := find(text, key)) else None
+    place, _ = _find(text, key)
+    return text[place] if place else None
 
 
-def is_empty(text: bytes, start: int = 0) -> bool:
-    return next(_children(text, b"{", start), None) is None
-
-
-def first_object(text: bytes) -> bytes:
-    """An object without the text that follows it."""
-    return text[: _closing(text) + 1]
-
-
-def without(text: bytes, member: Member) -> bytes:
+def without(text: bytes, key: str) -> bytes:
     """An object without one member and its comma."""
-    if member.after_last is not None:
-        return _replaced(text, slice(member.after_last, member.value.stop), b"")
-    return _replaced(text, slice(member.key.start, _GAP.match(text, member.value.stop).end()), b"")
+    place, strict = _find(text, key)
+    if not place:
+        return text
+    start = strict.rindex(b'"', 0, strict.rindex(b'"', 0, place.start))
+    if (before := strict[:start].rstrip()).endswith(b","):
+        return text[: len(before) - 1] + text[place.stop :]
+    return text[:start] + text[len(text) - len(strict[place.stop :].lstrip(b", \t\r\n")) :]
 
 
 def with_member(text: bytes, key: str, value: bytes) -> bytes:
     """An object in which `key` has this value: in its old place, or else at the end."""
-    if f'"{key}"'.encode() in text and (member := find(text, key)):
-        return _replaced(text, member.value, value)
-    end = _closing(text)
-    return _replaced(text, slice(end, end), b'%s"%s":%s' % (b"" if is_empty(text) else b",", key.encode(), value))
+    place, strict = _find(text, key)
+    if not place:
+        place = slice(end := strict.rindex(b"}"), end)
+        value = b'%s"%s":%s' % (b"," if b'"' in strict else b"", key.encode(), value)
+    return b"".join([memoryview(text)[: place.start], value, memoryview(text)[place.stop :]])
 
 
 def with_topics(reply: bytes, topics: bytes | None) -> bytes:
     """A search reply with `ext.topiclabel`, beside anything that the engine put into `ext`."""
-    if topics is None:
-        return reply
     ext = value_of(reply, "ext") if b'"ext"' in reply else None
-    return with_member(reply, "ext", with_member(ext or b"{}", "topiclabel", topics))
+    return with_member(reply, "ext", with_member(ext or b"{}", "topiclabel", topics)) if topics else reply
 
 
-def without_comments(text: bytes) -> bytes:
-    return _STRING_OR_COMMENT.sub(lambda found: found[1] or b" ", text)
+def _find(text: bytes, key: str) -> tuple[slice | None, bytes]:
+    found, strict = _decoded(text, _object_with(key))
+    return _place(found.value, strict) if found.value else None, strict
 
 
-def _replaced(text: bytes, span: slice, new: bytes) -> bytes:
-    view = memoryview(text)
-    return b"".join([view[: span.start], new, view[span.stop :]])
+@cache
+def _object_with(key: str) -> type:
+    return msgspec.defstruct("Object", [("value", Raw, Raw())], rename={"value": key})
 
 
-def _opening(text: bytes, bracket: bytes, start: int = 0) -> int:
-    at: int = _LEAD.match(text, start).end()
-    if not text.startswith(bracket, at):
-        raise ValueError(f"{bracket.decode()!r} is missing")
-    return at
+def _decoded(text: bytes, kind: type) -> tuple[Any, bytes]:
+    """The value, and the strict JSON of the same length that it points into."""
+    try:
+        return msgspec.json.decode(text, type=kind), text
+    except msgspec.DecodeError:
+        strict = without_comments(text)
+        for lax, stand_in in _STAND_INS.items():
+            strict = strict.replace(lax, stand_in)
+        return msgspec.json.decode(strict, type=kind), strict
 
 
-def _closing(text: bytes) -> int:
-    return _end_of_container(text, _opening(text, b"{"), iter(range(_MAX_STEPS))) - 1
-
-
-def _children(text: bytes, bracket: bytes, at: int = 0) -> Iterator[slice]:
-    """Each element of an array, or each key and each value of an object."""
-    end, steps = _opening(text, bracket, at) + 1, iter(range(_MAX_STEPS))
-    for _ in steps:
-        start = _GAP.match(text, end).end()
-        if text.startswith((b"]", b"}"), start):
-            return
-        scalar = None if text.startswith((b"[", b"{"), start) else _SCALAR.match(text, start)
-        end = scalar.end() if scalar else _end_of_container(text, start, steps)
-        yield slice(start, end)
-    raise ValueError("it has too many parts")
-
-
-def _end_of_container(text: bytes, at: int, steps: Iterator[int]) -> int:
-    depth = 0
-    for _ in steps:
-        if (bracket := text[at : at + 1]) not in _DEPTH_CHANGE:
-            raise ValueError(f"it breaks off at byte {at}")
-        if (depth := depth + _DEPTH_CHANGE[bracket]) == 0:
-            return at + 1
-        at = _BALANCED.match(text, at + 1).end()
-    raise ValueError("it nests too deep")
+def _place(value: Raw, text: bytes) -> slice:
+    """A `Raw` is a view into the text that was decoded."""
+    start = np.frombuffer(value, np.uint8).ctypes.data - np.frombuffer(text, np.uint8).ctypes.data
+    return slice(start, start + len(value))

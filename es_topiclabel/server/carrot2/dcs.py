@@ -116,9 +116,7 @@ def _translation(policy: Policy, settings: Json, parameters: Json) -> Translatio
 def _parse(data: bytes) -> Json:
     """Like Carrot2, it allows comments and passes over whatever follows the object."""
     try:
-        body = dict(
-            json.JSONDecoder().raw_decode(splicing.without_comments(data).decode("utf-8-sig").lstrip())[0].items()
-        )
+        body = dict(json.JSONDecoder().raw_decode(splicing.without_comments(data).decode().lstrip())[0].items())
     except (ValueError, AttributeError, RecursionError):
         raise InputError(_UNREADABLE) from None
     check_size("Apart from its documents, the request", encode(body | {"documents": None}))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import count
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -98,9 +98,9 @@ def _admitted(
 ) -> tuple[ClusteringRequest, dict[str, str], bytes, Translation]:
     """The request, the engine's URL parameters and body, and our options."""
     search = b""
-    with suppress(ValueError):  # The request is no JSON, or not in UTF-8.
-        if (member := splicing.find(data, "search_request")) and data.startswith(b"{", member.value.start):
-            data, search = splicing.without(data, member), data[member.value]
+    with suppress(ValueError, RecursionError):  # The request is no JSON, or not in UTF-8.
+        if (given := splicing.value_of(data, "search_request")) and given.startswith(b"{"):
+            data, search = splicing.without(data, "search_request"), given
     check_size("Apart from its search, the request", data)
     asked, params = ClusteringRequest.read(parse_object(data), request.query_params)
     policy = request.app.state.policy
@@ -169,7 +169,7 @@ def _info(asked: ClusteringRequest, result: Json, started: float, searched: floa
 
 def _spliced(answer: bytes, hits_kept: int | None, ours: Json) -> bytes:
     if hits_kept is not None and (hits := splicing.value_of(answer, "hits")):
-        kept = islice(splicing.items(splicing.value_of(hits, "hits") or b"[]"), min(hits_kept, len(answer)))
+        kept = splicing.items(splicing.value_of(hits, "hits") or b"[]")[:hits_kept]
         answer = splicing.with_member(answer, "hits", splicing.with_member(hits, "hits", splicing.as_array(kept)))
     for key, value in ours.items():
         answer = splicing.with_member(answer, key, encode(value))
