@@ -12,7 +12,7 @@ from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.server.operator_sets import shown_result
-from es_topiclabel.server.parsing import encode, parse_object
+from es_topiclabel.server.parsing import as_engines_read, encode, parse_object
 from es_topiclabel.server.worker import Job
 
 log = logging.getLogger("es_topiclabel.server")
@@ -37,7 +37,7 @@ def cluster_posted(job: Job, body: bytes, options: JsonView, pretty: bool) -> by
 def read_search_reply(reply: bytes, object_hook: Callable[[Json], Json] | None = None) -> Json:
     """The reply to one search, sent alone or as the only item of a multi-search."""
     try:
-        value = json.loads(reply, object_hook=object_hook)
+        value = json.loads(as_engines_read(reply), object_hook=object_hook)
         return dict(value["responses"][0] if "responses" in value else value)
     except (ValueError, RecursionError, LookupError, TypeError) as error:
         reason = "it nests too deep" if isinstance(error, RecursionError) else f"{error!s:.100}"

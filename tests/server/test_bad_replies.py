@@ -125,6 +125,7 @@ def test_a_source_that_only_the_engine_can_read(server, engine_url, endpoint, re
     assert len(reply["hits"]["hits"]) == 10
     # Newer Pythons read deeper JSON.
     assert (len(shop.members(result := reply["ext"]["topiclabel"])), len(result["warnings"])) in [(10, 1), (13, 0)]
+    assert b"deep" in rest or not result["warnings"]
     assert within.status == 200
     assert source in within.data
     assert b'"ext":{"topiclabel":{' in within.data

@@ -1,11 +1,13 @@
 """Of the operator's topic sets, a caller gets labels, keys and what their own search yields."""
 
 import json
+import os
+import signal
 
 import pytest
 
 from tests.support import shop
-from tests.support.server import Server
+from tests.support.server import Server, wait_for
 from tests.support.stand_in import Answer, stand_in
 
 SECRET = "hushword"
@@ -42,6 +44,7 @@ def server(front, shop_index, tmp_path_factory):
     by_index = {"inline": {"topics": stored}, "by-path": {"topics": str(file)}}
     flags = ("--upstream", front.url, "--topic-set", f"shop={file}", "--timeout-ms", 50_000)
     with Server(*flags, env={"ES_TOPICLABEL_INDICES": json.dumps(by_index)}) as server:
+        file.unlink()
         yield server
 
 
@@ -125,3 +128,11 @@ def test_sets_in_default_options_and_the_workbenchs_routes(server, index):
     posted = told(server, "POST", "/_topiclabel/cluster", body | {"keep_topics": True})
     assert {one["key"] for one in posted["topic_set"]["topics"]} == {"boats", "music"}
     assert told(server, "POST", "/_topiclabel/workbench/discover", body)["topics"]["topics"]
+
+
+def test_a_new_worker_has_the_sets_that_were_read_at_the_start(server, search):
+    """Their file has gone since."""
+    before = server.worker_pids()
+    os.kill(before[-1], signal.SIGKILL)
+    wait_for(lambda: server.worker_pids() != before)
+    assert search(selected=["boats"])["hits"]["total"]["value"] == 80
