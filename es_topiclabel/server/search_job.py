@@ -117,7 +117,7 @@ class _Backend:
     def _cache_key(self, reply: bytes) -> bytes:
         """Of the window's content and the options, so a caller gets only what their own hits would have given."""
         options = self.plan.options
-        shaping = [sorted((self.options | _APPLIED_LATER).items()), options.query, options.is_facet]
+        shaping: list[object] = [sorted((self.options | _APPLIED_LATER).items()), options.query, options.is_facet]
         with suppress(OSError, KeyError, TypeError):
             shaping += [(taxonomy := Path(self.options["taxonomy"]).stat()).st_mtime_ns, taxonomy.st_size]
         return hashlib.sha256(json.dumps(shaping, default=str).encode() + _TIMINGS.sub(b"", reply, 1)).digest()

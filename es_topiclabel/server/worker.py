@@ -70,7 +70,7 @@ class Job:
         self.inbox: SimpleQueue[tuple[float, Any] | None] = SimpleQueue()
         self.abandoned: Future[None] = Future()
         self.has_waited = False
-        self._report = lambda report: send((number, report))
+        self._report: Callable[[object], None] = lambda report: send((number, report))
         self._threads: list[Future[Any]] = []
 
     def deadline(self) -> Deadline:
