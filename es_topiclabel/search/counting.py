@@ -71,7 +71,9 @@ class Counting:
                 raise
             reply = await self.ask(self.plan.all_matches(facet.aggregations(with_topic_aggs=False)))
             self._warnings[f"The engine refused 'topic_aggs': {str(error).rstrip('.')}."] = "topic_aggs_failed"
-        self._warnings |= dict.fromkeys(gaps(reply, "counts"), "incomplete_counts")
+        # Without `terminate_after`, OpenSearch ends early only in that it stops counting the hits' total.
+        is_limited = str(self.plan.page.given.get("terminate_after", 0)) != "0"
+        self._warnings |= dict.fromkeys(gaps(reply, "counts", may_end_early=is_limited), "incomplete_counts")
         return _answer_in(reply)
 
     async def _with_nested_paths(self, facet: Facet, answer: JsonView, samples: JsonView) -> TopicSet:

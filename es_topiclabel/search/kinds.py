@@ -67,13 +67,15 @@ def open_knn_limit(body: JsonView) -> int | None:
     return min((_number(one["num_candidates"], DEFAULT_SIZE) for one in open_ones), default=None)
 
 
-def with_fixed_k(page: Search, body: Json) -> Json:
-    """A kNN search without `k` takes it from `size`. In a search of another size it must find the page's matches."""
-    if not body.get("knn"):
-        return body
-    return body | {
-        "knn": [{"k": page.size, **one} if isinstance(one, Mapping) else one for one in as_list(body["knn"])]
-    }
+def with_fixed_k(page: Search, part: Any, key: str = "") -> Any:
+    """A kNN search or query without `k` takes it from `size`. In a search of another size it must find the same."""
+    if isinstance(part, list | tuple):
+        return type(part)(with_fixed_k(page, one, key) for one in part)
+    if not isinstance(part, Mapping):
+        return part
+    # OpenSearch's kNN query has no key `field`.
+    default = {"k": page.size} if key == "knn" and isinstance(part.get("field"), str) else {}
+    return default | {name: with_fixed_k(page, one, name) for name, one in part.items()}
 
 
 def without_in_retriever(body: Json, keys: set[str]) -> Json:

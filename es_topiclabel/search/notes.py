@@ -4,10 +4,10 @@ from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.search.connection import reason_of
 
 
-def gaps(reply: JsonView, what: str) -> list[str]:
+def gaps(reply: JsonView, what: str, *, may_end_early: bool = True) -> list[str]:
     """Why the engine's reply may be incomplete."""
     causes = ["the search timed out"] if reply.get("timed_out") else []
-    causes += ["the search ended early"] if reply.get("terminated_early") and what == "hits" else []
+    causes += ["the search ended early"] if reply.get("terminated_early") and may_end_early else []
     if failed := (shards := reply.get("_shards", {})).get("failed"):
         reason = reason_of({"error": (shards.get("failures") or [{}])[0].get("reason")})
         causes.append(f"{failed} of {shards.get('total')} shards failed ({reason})")

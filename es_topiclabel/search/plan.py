@@ -131,11 +131,14 @@ class SearchPlan:
     def all_matches(self, aggregations: JsonView) -> Search:
         """A search for these aggregations alone, over the matches that the page can show."""
         params, body = self._ours.without(SOURCE | COMPUTED | _ORDERING)
-        body = kinds.with_fixed_k(self.page, kinds.without_in_retriever(body, _ORDERING))
+        body = kinds.without_in_retriever(body, _ORDERING)
         # Aggregations ignore a post filter, but the hits that were clustered obey it.
         scope = body.pop("post_filter", None) or {"match_all": {}}
         # Elasticsearch refuses to rank no hits.
         size = int("rank" in body or "retriever" in body)
+        if kinds.with_fixed_k(self.page, body) != body:
+            # Versions differ in how `k` follows from `size`, and the page's own size is right in all.
+            size, body = self.page.size, body | {"_source": False}
         return Search(params, {**body, "size": size, "aggs": {EXTENSION: {"filter": scope, "aggs": aggregations}}})
 
     def _with_whole_source(self, tried: Search) -> Search | None:

@@ -1,5 +1,6 @@
 """An index, page by page. The engine draws each category's sample, so time and memory follow the categories."""
 
+import re
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from inspect import isawaitable
@@ -89,7 +90,14 @@ def _values(client: Any, settings: Settings, field: str) -> Iterator[tuple[Any, 
 
 def _hits(client: Any, settings: Settings, body: Json) -> Generator[Json]:
     body = {**body, "_source": [settings.category_field, *settings.text_fields]}
-    page = send(client, "POST", index_path(settings.index, "_search"), params={"scroll": KEEP_ALIVE}, body=body)
+    try:
+        page = send(client, "POST", index_path(settings.index, "_search"), params={"scroll": KEEP_ALIVE}, body=body)
+    except Exception as error:  # The refusal names the index's `max_result_window`; reading it would take a privilege.
+        limit = re.search(r"Batch size is too large.*?\[(\d+)\]", f"{error} {getattr(error, 'info', '')}")
+        if not limit or int(limit[1]) >= body["size"]:
+            raise
+        yield from _hits(client, settings, body | {"size": int(limit[1])})
+        return
     try:
         while hits := _complete(page)["hits"]["hits"]:
             yield from hits
