@@ -1,7 +1,8 @@
 """Fixtures for real components. Each is fetched and started only when a test asks for it, and lasts for the session.
 
 engine_url       OpenSearch 3.5
-each_engine_url  runs the test on OpenSearch 2.19 and on 3.5
+each_engine_url  runs the test on OpenSearch 2.19 and 3.5, and on Elasticsearch 8.19
+elastic_url      Elasticsearch 8.19
 shim_url         `engine_url` as the `elasticsearch` client accepts it
 spacy_pipelines  makes en_core_web_sm and de_core_news_sm loadable by name, in subprocesses too
 wordnet_folder   Debian's wordnet-base, or TEST_WORDNET
@@ -12,7 +13,7 @@ network          for a test that itself installs packages or fetches a model
 A test that uses one of them is marked `slow`, and `--quick` leaves it out. All workers share the engines, so a test
 touches only indices that it made.
 
-TEST_ENGINE_URL replaces both engines with a running Elasticsearch or OpenSearch. Fill an engine with
+TEST_ENGINE_URL replaces the engines with a running Elasticsearch or OpenSearch. Fill an engine with
 `tests.support.engine.temporary_index`. WordNet and Chromium are system packages: a test that lacks one is skipped,
 but fails where CI is set.
 """
@@ -26,7 +27,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import downloads
-from tests.support.shared_engines import engine_keeper, shared_engine
+from tests.support.engine import is_elasticsearch
+from tests.support.shared_engines import ELASTICSEARCH, OPENSEARCH, engine_keeper, shared_engine
 from tests.support.shim import elasticsearch_shim
 
 settings.register_profile(
@@ -65,7 +67,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def url_of_engine():
-    return lambda version: GIVEN_ENGINE or shared_engine(os.environ["TEST_ENGINE_KEEPER"], version)
+    return lambda name: GIVEN_ENGINE or shared_engine(os.environ["TEST_ENGINE_KEEPER"], name)
 
 
 @pytest.fixture(scope="session")
@@ -75,12 +77,19 @@ def network():
 
 @pytest.fixture(scope="session")
 def engine_url(url_of_engine):
-    return url_of_engine(downloads.ENGINE_VERSIONS[-1])
+    return url_of_engine(OPENSEARCH[-1])
 
 
-@pytest.fixture(scope="session", params=["given"] if GIVEN_ENGINE else downloads.ENGINE_VERSIONS)
+@pytest.fixture(scope="session", params=["given"] if GIVEN_ENGINE else OPENSEARCH + ELASTICSEARCH)
 def each_engine_url(request, url_of_engine):
     return url_of_engine(request.param)
+
+
+@pytest.fixture(scope="session", params=["given"] if GIVEN_ENGINE else ELASTICSEARCH)
+def elastic_url(request, url_of_engine):
+    if not is_elasticsearch(url := url_of_engine(request.param)):
+        pytest.skip("TEST_ENGINE_URL is no Elasticsearch.")
+    return url
 
 
 @pytest.fixture(scope="session")

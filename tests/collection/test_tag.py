@@ -189,24 +189,10 @@ def test_it_reports_what_failed_and_tags_the_rest(engine_url, tag):
     assert "blocked" in report["failures"][0]["reason"]
 
 
-def test_it_speaks_to_elasticsearch_by_its_own_paths(index, tag):
-    """The stand-in renames OpenSearch's point in time as Elasticsearch has it."""
-    closed = []
-
-    def as_elasticsearch(method, path, body, forward):
-        if "point_in_time" in path:
-            return 400, {"error": f"no handler found for uri [{path}] and method [{method}]"}
-        if "/_pit" not in path:
-            return forward()
-        own = path.replace("_pit", "_search/point_in_time")
-        if method == "POST":
-            return 200, {"id": forward(path=own)[1]["pit_id"]}
-        closed.append(forward(json.dumps({"pit_id": [json.loads(body)["id"]]}).encode(), own)[0])
-        return 200, {"succeeded": True}
-
-    with relay(index.url, as_elasticsearch) as url:
-        assert tag(index, url=url).json()["tagged"] == len(TICKETS)
-    assert set(closed) == {200}
+def test_its_point_in_time_is_closed(each_engine_url, tag):
+    with index_of(each_engine_url, TICKETS) as index:
+        assert tag(index).json()["tagged"] == len(TICKETS)
+        assert index.call("GET", "_stats/search")["_all"]["total"]["search"]["open_contexts"] == 0
 
 
 def test_a_field_inside_an_object_leaves_its_neighbours(engine_url, tag):

@@ -2,6 +2,7 @@ import pytest
 
 from es_topiclabel import TopicLabeler
 from es_topiclabel.search.connection import Connection
+from tests.files.conftest import cli  # noqa: F401
 from tests.support import shop
 from tests.support.engine import temporary_index
 

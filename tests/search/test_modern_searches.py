@@ -1,4 +1,4 @@
-"""Retrievers, kNN and pipelines. What only Elasticsearch has is tested against a stand-in for its rules."""
+"""Retrievers, kNN and pipelines. The rankers that our Elasticsearch lacks are tested against a stand-in."""
 
 import uuid
 
@@ -7,7 +7,7 @@ import pytest
 from es_topiclabel.search.library import ClientSearch, finish, in_place
 from tests.support import shop
 from tests.support.elastic_rules import ElasticRules
-from tests.support.engine import call, temporary_index
+from tests.support.engine import call, is_elasticsearch, temporary_index
 from tests.support.shop import QUERY, TOPICS
 
 STANDARD = {"standard": {"query": QUERY}}
@@ -87,6 +87,8 @@ def test_our_searches_have_no_side_effects(topics, elastic, index):
     ids=str,
 )
 def test_a_pipeline_gets_the_fields_that_it_reads(topics, client, processor, way):
+    if is_elasticsearch(client.url):
+        pytest.skip("Search pipelines are OpenSearch's.")
     name, pipeline = f"test-{uuid.uuid4().hex}", {"response_processors": [processor]}
     call("PUT", f"{client.url}/_search/pipeline/{name}", pipeline)
     settings = {"index.search.default_pipeline": name} if way == "default" else {}

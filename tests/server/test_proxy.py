@@ -9,7 +9,7 @@ import urllib3
 
 from tests.support import shop
 from tests.support.clients import first_calls
-from tests.support.engine import call, temporary_index
+from tests.support.engine import call, is_elasticsearch, temporary_index
 from tests.support.shop import QUERY, TOPICS, engine_part
 
 JSON = {"Content-Type": "application/json"}
@@ -68,6 +68,7 @@ def test_other_requests_pass_byte_for_byte(proxy, each_engine_url, index, method
         for url in (proxy.url, each_engine_url)
     )
     assert (ours.status, ours.data) == (theirs.status, theirs.data)
+    theirs.headers.discard("Transfer-Encoding")  # It is the connection's, and Elasticsearch sets it for HEAD.
     assert ours.headers == theirs.headers
 
 
@@ -175,6 +176,9 @@ def test_a_window_beyond_the_indexs_limit_is_no_400(proxy, each_engine_url):
 
 @pytest.mark.parametrize("start", ["", "\n"])
 def test_msearch_items_succeed_and_fail_alone(proxy, each_engine_url, index, start):
+    if start and is_elasticsearch(each_engine_url):
+        pytest.skip("Elasticsearch reads a first blank line as a header.")
+
     def send(url, mark):
         items = [{}, mark({"size": 1}), None, mark({"size": 2}, window=30), {"index": index}, {"size": 3}]
         items += [{"index": "missing"}, mark({}), {}, mark({}, algorithm="nonsense")]

@@ -11,11 +11,15 @@ from tests.support import downloads, shop
 ELASTIC_VERSIONS = (*downloads.OLDER_CLIENTS, "9")
 
 
+def with_elastic_client(version):
+    """The environment of a program that imports this version."""
+    is_older = version in downloads.OLDER_CLIENTS
+    return os.environ | ({"PYTHONPATH": str(downloads.elasticsearch_client(version))} if is_older else {})
+
+
 def first_calls(way, url, index, elastic_version=None):
     """What Elastic's client of that version gets, or else opensearch-py: each reply's page size and topics."""
-    environment = dict(os.environ)
-    if elastic_version in downloads.OLDER_CLIENTS:
-        environment["PYTHONPATH"] = str(downloads.elasticsearch_client(elastic_version))
+    environment = with_elastic_client(elastic_version)
     package = "elasticsearch" if elastic_version else "opensearchpy"
     command = [sys.executable, "-P", Path(__file__).with_name("first_call.py"), package, way, url, index]
     output = json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)

@@ -6,18 +6,20 @@
 import asyncio
 import fcntl
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-ENGINE_VERSIONS = ("2.19", "3.5")
+OPENSEARCH_VERSIONS = ("2.19", "3.5")
+ELASTICSEARCH_VERSIONS = ("8.19.21",)
 SPACY_PIPELINES = ("en_core_web_sm", "de_core_news_sm")
 OLDER_CLIENTS = ("7.17", "8")
 TOKENIZERS_LINES = ("0", "1")
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-# OpenSearch refuses to run as root, and `nobody` cannot read root's home.
+# The engines refuse to run as root, and `nobody` cannot read root's home.
 _CACHES = Path("/var/cache") if os.geteuid() == 0 else Path.home() / ".cache"
 CACHE = Path(os.environ.get("TEST_CACHE", _CACHES / "es-topiclabel-tests"))
 
@@ -25,6 +27,31 @@ CACHE = Path(os.environ.get("TEST_CACHE", _CACHES / "es-topiclabel-tests"))
 def opensearch(version: str) -> Path:
     """A conda environment with OpenSearch. Java 21 is the one release that both versions run on."""
     return _cached(f"opensearch-{version}", lambda folder: _install(folder, f"opensearch={version}", "openjdk=21"))
+
+
+def elasticsearch(version: str) -> Path:
+    """The home of Elastic's distribution for integration tests: the server with security, and few other modules."""
+
+    def fetch(folder: Path) -> None:
+        # The machine's own Maven comes first, as it knows the machine's mirrors and authorities.
+        if not (maven := shutil.which("mvn")):
+            maven = _cached("maven", lambda own: _install(own, "maven")) / "bin" / "mvn"
+        artifact = f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
+        folder.mkdir(exist_ok=True)
+        command = [maven, "--batch-mode", "--quiet", "dependency:copy", f"-Dartifact={artifact}", "-DoutputDirectory=."]
+        environment = os.environ if shutil.which("java") else os.environ | {"JAVA_HOME": str(java())}
+        subprocess.run(command, cwd=folder, env=environment, check=True)
+        archive = folder / f"elasticsearch-{version}.zip"
+        shutil.unpack_archive(archive, folder)
+        archive.unlink()
+        (folder / f"elasticsearch-{version}" / "bin" / "elasticsearch").chmod(0o755)
+
+    return _cached(f"elasticsearch-{version}", fetch) / f"elasticsearch-{version}"
+
+
+def java() -> Path:
+    """The home of the JDK that came with OpenSearch."""
+    return opensearch(OPENSEARCH_VERSIONS[-1]) / "lib" / "jvm"
 
 
 def docker_compose() -> Path:
@@ -114,8 +141,11 @@ def _unpack(folder: Path, spec: str) -> None:
 
 
 if __name__ == "__main__":
-    for version in () if os.environ.get("TEST_ENGINE_URL") else ENGINE_VERSIONS:
-        opensearch(version)
+    if not os.environ.get("TEST_ENGINE_URL"):
+        for version in OPENSEARCH_VERSIONS:
+            opensearch(version)
+        for version in ELASTICSEARCH_VERSIONS:
+            elasticsearch(version)
     for version in OLDER_CLIENTS:
         elasticsearch_client(version)
     for major in TOKENIZERS_LINES:

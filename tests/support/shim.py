@@ -10,6 +10,7 @@ import urllib3
 
 _VENDOR_TYPE = re.compile(r"vnd\.elasticsearch\+([\w-]+);\s*compatible-with=\d+")
 _NOT_RELAYED = {"host", "connection", "content-length", "transfer-encoding", "accept-encoding", "content-encoding"}
+_NOT_RELAYED |= {"x-elastic-product"}
 
 
 @contextmanager
@@ -44,13 +45,13 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in self.headers.items()
             if name.lower() not in _NOT_RELAYED - {"content-encoding"}
         }
+        if (self.command, self.path) == ("GET", "/"):  # Client 7.17 reads the version before its first request.
+            about = {"version": {"number": "7.17.0", "build_flavor": "default"}, "tagline": "You Know, for Search"}
+            return self.answer(200, {"Content-Type": "application/json"}, json.dumps(about).encode())
         url = self.server.engine_url + self.path
         reply = self.server.pool.request(self.command, url, body=body or None, headers=headers, retries=False)
-        data = reply.data
-        if (self.command, self.path) == ("GET", "/"):  # Client 7.17 reads the version before its first request.
-            data = json.dumps(reply.json() | {"version": {"number": "7.17.0", "build_flavor": "default"}}).encode()
         kept = {name: value for name, value in reply.headers.items() if name.lower() not in _NOT_RELAYED}
-        return self.answer(reply.status, kept, data)
+        return self.answer(reply.status, kept, reply.data)
 
     def answer(self, status, headers, data):
         self.send_response_only(status)
