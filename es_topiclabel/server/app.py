@@ -1,5 +1,6 @@
 """Puts the routes, the proxy and their services together."""
 
+import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -56,6 +57,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
     app.state.workers = workers
     app.state.cache = cache
     app.state.bytes_arriving = 0
+    app.state.long_options = asyncio.Lock()
     app.state.metrics = metrics
     return app
 

@@ -17,7 +17,7 @@ from es_topiclabel.server.asking import QUOTED_KEY, Asking, taken_apart
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.operator_sets import shown_reply
 from es_topiclabel.server.parsing import check_size, encode
-from es_topiclabel.server.refusals import RefusalError, engine_shaped
+from es_topiclabel.server.refusals import engine_shaped
 from es_topiclabel.server.replies import in_spite_of, reply, reshaped, take_filter_path, untouched, wants_pretty
 from es_topiclabel.server.topic_search import TopicSearch
 from es_topiclabel.server.upstream import Reply, raw_path
@@ -41,10 +41,10 @@ class _Item:
 
 async def multi_search(request: Request, data: bytes, index: str) -> Response | bytes:
     """The response, or the body that is to be passed on."""
-    items = await run_in_threadpool(_prepared, request, data, index)
+    items = await run_in_threadpool(_within_limits, data)
     parts, end = [], 0
     for item in items:
-        parts += [data[end : item.line.start], await _page_of(item)]
+        parts += [data[end : item.line.start], await _page_of(request, item, index)]
         end = item.line.stop
     data = await run_in_threadpool(b"".join, [*parts, data[end:]])
     if not any(item.search or item.refusal for item in items):
@@ -81,29 +81,26 @@ async def _with_topics(request: Request, items: list[_Item], answer: bytes) -> b
     return await run_in_threadpool(lambda: splicing.with_member(answer, "responses", splicing.as_array(pages)))
 
 
-def _prepared(request: Request, data: bytes, index: str) -> list[_Item]:
+def _within_limits(data: bytes) -> list[_Item]:
     items = list(islice(_items(data), MAX_ASKING_ITEMS + 1))
     if len(items) > MAX_ASKING_ITEMS:
         raise InputError(f"At most {MAX_ASKING_ITEMS:,} items of a multi-search may ask for topics.")
-    wanting = [item for item in items if not item.asking.is_off]
-    texts = (text for item in wanting for text in (item.header, item.asking.options))
+    texts = (text for item in items if not item.asking.is_off for text in (item.header, item.asking.options))
     check_size("The sum of a multi-search's headers and 'ext.topiclabel'", *texts)
-    for item in wanting:
-        try:
-            item.search = TopicSearch(request, item.asking, {}, _index_of(item.header) or index)
-        except (OptionError, RefusalError) as error:
-            item.refusal = error
-        except InputError:
-            pass  # The engine says better what is wrong with the search.
     return items
 
 
-async def _page_of(item: _Item) -> bytes:
+async def _page_of(request: Request, item: _Item, index: str) -> bytes:
+    """Admit the item, and give the search that the engine is to get."""
     try:
-        return await item.search.page() if item.search else item.asking.search
+        if not item.asking.is_off:
+            item.search = await TopicSearch.admitted(request, item.asking, {}, _index_of(item.header) or index)
+            return await item.search.page()
+    except InputError:
+        item.search = None  # The engine says better what is wrong with the search.
     except TopicLabelError as error:
         item.search, item.refusal = None, error
-        return item.asking.search
+    return item.asking.search
 
 
 def _items(data: bytes) -> Iterator[_Item]:

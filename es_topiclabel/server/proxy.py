@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
-from contextlib import suppress
 from urllib.parse import unquote
 
 from starlette.concurrency import run_in_threadpool
@@ -52,9 +51,12 @@ async def _body_as_sent(request: Request) -> bytes | AsyncIterator[bytes]:
 
 async def _search(request: Request, data: bytes, index: str) -> Response | bytes:
     """The response, or the body that is to be passed on."""
-    search = await run_in_threadpool(_prepared, request, data, index)
-    if isinstance(search, bytes):
-        return search
+    if not (asking := await run_in_threadpool(taken_apart, data)) or asking.is_off:
+        return asking.search if asking else data
+    try:
+        search = await TopicSearch.admitted(request, asking, dict(request.query_params), index)
+    except InputError:
+        return asking.search  # The engine says better what is wrong with it.
     request.scope["topiclabel.route"] = "search"
     upstream: Upstream = request.app.state.upstream
     path, page = raw_path(request), asyncio.get_running_loop().create_future()
@@ -81,12 +83,3 @@ async def _search(request: Request, data: bytes, index: str) -> Response | bytes
     finally:
         discard(topics)  # The page's own error comes first.
     return await reply(request, text, answer.status, answer.headers)
-
-
-def _prepared(request: Request, data: bytes, index: str) -> TopicSearch | bytes:
-    if not (asking := taken_apart(data)):
-        return data
-    with suppress(InputError):  # The engine says better what is wrong with the search.
-        if not asking.is_off:
-            return TopicSearch(request, asking, dict(request.query_params), index)
-    return asking.search

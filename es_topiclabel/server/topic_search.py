@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from typing import Any
+from contextlib import nullcontext, suppress
+from typing import Any, Self
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -29,10 +29,15 @@ Post = Callable[[Mapping[str, str], bytes], Awaitable[Reply]]
 # If the window does not come, the rest of the time is for clustering the page's own hits.
 _SHARE_FOR_THE_WINDOW = 0.8
 _MAX_PARSED_BYTES = 400_000
+_SHORT_OPTIONS = 100_000
 
 
 class TopicSearch:
-    """Making one checks the request, and belongs off the loop."""
+    @classmethod
+    async def admitted(cls, request: Request, asking: Asking, params: Mapping[str, str], index: str) -> Self:
+        """Long options are checked one at a time, since every busy thread slows all other requests."""
+        async with request.app.state.long_options if len(asking.options) > _SHORT_OPTIONS else nullcontext():
+            return await run_in_threadpool(cls, request, asking, params, index)
 
     def __init__(self, request: Request, asking: Asking, params: Mapping[str, str], index: str) -> None:
         self._request, self._state = request, request.app.state
