@@ -1,4 +1,4 @@
-"""Install all that the tests need and run them on every core. Arguments go to pytest; `--quick` is the quick tier."""
+"""Install all that the tests need and run them in parallel. Arguments go to pytest; `--quick` is the quick tier."""
 
 import sys
 
@@ -9,4 +9,4 @@ install("[dev]")
 run("python", "-m", "compileall", "-q", "es_topiclabel", "plugins", cwd=ROOT)
 if "--quick" not in sys.argv:
     run("python", "-m", "tests.support.downloads", cwd=ROOT)
-run("python", "-m", "pytest", "--numprocesses=auto", *sys.argv[1:], cwd=ROOT)
+run("python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", *sys.argv[1:], cwd=ROOT)

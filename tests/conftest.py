@@ -51,7 +51,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("quick"):
         config.option.markexpr = f"({config.option.markexpr}) and not slow" if config.option.markexpr else "not slow"
-        os.environ["HF_HUB_OFFLINE"] = "1"
+        # A quick test that wants a model then fails on every machine, and not only on a new one.
+        os.environ |= {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(downloads.CACHE / "no-models")}
     if not hasattr(config, "workerinput"):
         stack = ExitStack()
         config.add_cleanup(stack.close)

@@ -20,7 +20,8 @@ from tests.taxonomy.topics import EXAMPLES, UNSEEN
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
-def test_every_classifier_learns_from_words_alone(name, built, classifier):
+def test_every_classifier_learns_from_words_alone(name, built, classifier, monkeypatch):
+    monkeypatch.setattr("es_topiclabel_external.learning.classifiers.BOOSTING_ROUNDS", 20)
     labels = name(*UNSEEN.values(), taxonomy=built(classifier=classifier, embedder="none"))
     assert [label.text for label in labels] == list(UNSEEN)
 

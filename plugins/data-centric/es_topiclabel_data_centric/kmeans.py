@@ -1,5 +1,7 @@
 """Spherical k-means on TF-IDF, flat and bisecting."""
 
+# scikit-learn's k-means cannot be stopped at a deadline, and a request may ask for 500 clusters of 50,000 documents.
+
 import numpy as np
 from pydantic import Field
 
