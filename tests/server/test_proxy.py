@@ -68,7 +68,8 @@ def test_other_requests_pass_byte_for_byte(proxy, each_engine_url, index, method
         for url in (proxy.url, each_engine_url)
     )
     assert (ours.status, ours.data) == (theirs.status, theirs.data)
-    theirs.headers.discard("Transfer-Encoding")  # It is the connection's, and Elasticsearch sets it for HEAD.
+    if method == "HEAD":  # Elasticsearch says how it would frame the body that it does not send.
+        theirs.headers.discard("Transfer-Encoding")
     assert ours.headers == theirs.headers
 
 
