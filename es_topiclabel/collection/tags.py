@@ -7,14 +7,13 @@ from typing import Any
 
 from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.base.json_types import Json, JsonView
-from es_topiclabel.collection.assigning import Assigner, Lineage, batches
+from es_topiclabel.collection.assigning import Assigner, batches
 from es_topiclabel.pipeline.kept import shown_tree
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.search.tag_record import TagRecord
+from es_topiclabel.search.tag_record import TagRecord, tags_by_lineage
 from es_topiclabel.sources.files.contents import Numbered
 from es_topiclabel.sources.files.copies import Extended
 from es_topiclabel.sources.paths import follow, matches
-from es_topiclabel.topics import OTHER_KEY
 
 MOST_FAILURES_KEPT = 20
 
@@ -56,14 +55,8 @@ class Tagger:
         if any(matches(f"{field}.", f"{path}.*") or path.startswith(f"{field}.") for path in self.read_fields):
             raise OptionError(f"The topics are found from {field!r}, so it cannot hold them. Choose another field.")
         self.field, self.retag, self.force, self.tally, self.assigner = field, retag, force, Tally(), Assigner(plan)
-        self.tags: dict[Lineage, str] = {(): OTHER_KEY}
-        tree, pending = shown_tree(plan.options.topic_set, plan.options), list[Lineage]([()])
-        for above in pending:
-            for topic in tree.get(above[-1] if above else None, ()):
-                label = f"{self.tags[above]} > {topic.label}" if above else topic.label
-                self.tags[(*above, topic.key)] = topic.key if keys else label
-                pending.append((*above, topic.key))
-        self.record = TagRecord.of(plan.options.topic_set, plan.options, keys=keys, depth=len(pending[-1]))
+        self.tags = tags_by_lineage(shown_tree(plan.options.topic_set, plan.options), keys=keys)
+        self.record = TagRecord.of(plan.options.topic_set, plan.options, keys=keys, depth=max(map(len, self.tags)))
 
     def tags_of(self, documents: Sequence[Any]) -> list[str]:
         lineages = self.assigner.assign(documents)

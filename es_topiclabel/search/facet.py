@@ -11,6 +11,7 @@ from es_topiclabel.base.lazy import lazy
 from es_topiclabel.options import Options
 from es_topiclabel.pipeline.kept import Tree, labels_of, shown_tree
 from es_topiclabel.result import Cluster
+from es_topiclabel.search.tag_record import Tags
 from es_topiclabel.search.topic_queries import TopicQueries, in_category
 from es_topiclabel.topics import OTHER_KEY, Topic, TopicSet
 from es_topiclabel.topics.assigning import MATCHED_PREFIX, remembered_topics
@@ -24,10 +25,11 @@ class Facet:
 
     topic_set: TopicSet
     options: Options
+    tags: Tags | None = None
 
     @lazy
     def queries(self) -> TopicQueries:
-        return TopicQueries(self.topic_set, self.options.boosts())
+        return TopicQueries(self.topic_set, self.options.boosts(), self.tags)
 
     @lazy
     def _tree(self) -> Tree:
@@ -46,7 +48,7 @@ class Facet:
 
     @property
     def is_from_one_search(self) -> bool:
-        return all(topic.hits for topic in self.topic_set.entries)
+        return not self.tags and all(topic.hits for topic in self.topic_set.entries)
 
     def remembers(self, members: Iterable[JsonView]) -> bool:
         """Whether the set lists all these hits."""

@@ -3,6 +3,7 @@
 import inspect
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from es_topiclabel.search.connection import Index, index_path, reason_of, send, 
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.flow import find_topics, top_hits, topics_in
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
+from es_topiclabel.search.tag_record import TAG_LOOKUP
 
 Call = Callable[..., Awaitable[Any]]
 """Runs a blocking function with its arguments: in place, or in a thread."""
@@ -28,7 +30,7 @@ class ClientSearch:
 
     def __init__(self, client: Any, index: Index, call: Call, *, whole_hits: bool = False) -> None:
         self._client = client
-        self._path = index_path(index, "_search")
+        self._index = index
         self._call = call
         self._whole_hits = whole_hits
         self.window_hits: list[Json] = []
@@ -40,6 +42,10 @@ class ClientSearch:
         self._page, options = split_arguments(body, keywords)
         plan = await self._call(make_plan, options)
         searches = SearchPlan(self._page, plan.options, plan.needed_fields, self._whole_hits)
+        if searches.given_facet:
+            with suppress(Exception, OutOfTime):  # A searcher need not be allowed to ask. Words then decide.
+                field_caps = await self._send(Search(TAG_LOOKUP, {}), plan.new_deadline(), "_field_caps")
+                searches = replace(searches, field_caps={**field_caps})
         self._response = response = await self._send(searches.filtered_page, Deadline())
         # The budget starts now, so that a slow engine still gets topics.
         self._deadline = plan.new_deadline()
@@ -68,9 +74,10 @@ class ClientSearch:
     def read(self, reply: Json) -> Json:
         return reply
 
-    async def _send(self, search: Search, deadline: Deadline) -> Json:
+    async def _send(self, search: Search, deadline: Deadline, endpoint: str = "_search") -> Json:
         def post() -> Any:
-            return send(self._client, "POST", self._path, params=search.params, body=search.body)
+            body = search.body if endpoint == "_search" else None
+            return send(self._client, "POST", index_path(self._index, endpoint), params=search.params, body=body)
 
         reply: Json = await (_within(deadline, post) if is_async(self._client) else self._call(deadline.run, post))
         return reply

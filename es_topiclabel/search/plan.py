@@ -7,7 +7,7 @@ fetch unwanted fields.
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from es_topiclabel.base.json_types import Json, JsonView
@@ -17,6 +17,7 @@ from es_topiclabel.search import kinds
 from es_topiclabel.search.facet import Facet
 from es_topiclabel.search.kinds import Search
 from es_topiclabel.search.query_words import query_words
+from es_topiclabel.search.tag_record import Tags
 from es_topiclabel.search.window_fields import COMPUTED, SOURCE, WindowFields
 
 __all__ = ["EXTENSION", "Search", "SearchPlan", "take_options"]
@@ -59,6 +60,8 @@ class SearchPlan:
     """The fields that the chosen methods read beside the text."""
     whole_hits: bool = False
     """Whether the caller wants the window's hits with all their source."""
+    field_caps: JsonView = field(default_factory=dict)
+    """The engine's reply to `TAG_LOOKUP`, if there are topics to run and it gave one."""
 
     @lazy
     def query(self) -> str | None:
@@ -67,8 +70,9 @@ class SearchPlan:
     @lazy
     def given_facet(self) -> Facet | None:
         """Of the option `topics`, if the engine is to run them."""
-        topic_set = self.options.topic_set
-        return Facet(topic_set, self.options) if topic_set and self.options.is_facet else None
+        if not ((topic_set := self.options.topic_set) and self.options.is_facet):
+            return None
+        return Facet(topic_set, self.options, Tags.find(self.field_caps, topic_set))
 
     @lazy
     def filtered_page(self) -> Search:

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple, Self
 
 from es_topiclabel.base.json_types import JsonView
 from es_topiclabel.options import Options
-from es_topiclabel.topics import TopicSet
+from es_topiclabel.pipeline.kept import Tree
+from es_topiclabel.topics import OTHER_KEY, TopicSet
 
 META_KEY = "es_topiclabel"
 """One entry holds it all: a field may have only five, and `_field_caps` merges each on its own over the indices."""
+TAG_LOOKUP = {"fields": "*", "filter_path": f"fields.*.keyword.meta.{META_KEY},fields.*.keyword.indices"}
+"""The parameters of the `_field_caps` request that shows the tag fields."""
 DECIDING_OPTIONS = {"fields", "assign_all", "min_confidence", "vector_field", "params"}
 DECIDING_OPTIONS |= {"stop_words", "synonyms", "ignore_values_of"}
 _DESCRIPTIONS = {"count", "examples", "summary", "origin", "other_labels"}
@@ -44,6 +47,37 @@ class TagRecord(NamedTuple):
     def as_meta(self) -> dict[str, str]:
         kind, state = "keys" if self.keys else "labels", "trusted" if self.is_trusted else "mixed"
         return {META_KEY: f"{self.topics} {self.options} {kind} {self.depth} {state}"}
+
+
+class Tags(NamedTuple):
+    """A field in which every value is a tag of one topic set."""
+
+    depth: int
+    field: str
+    by_lineage: dict[tuple[str, ...], str]
+
+    @classmethod
+    def find(cls, field_caps: JsonView, topic_set: TopicSet) -> Self | None:
+        """The finest tags of this set. A field that lists `indices` has another type in some."""
+        fields = {name: types["keyword"] for name, types in field_caps.get("fields", {}).items() if "keyword" in types}
+        records = {name: TagRecord.read(one.get("meta", {})) for name, one in fields.items() if "indices" not in one}
+        found = [
+            cls(record.depth, name, tags_by_lineage(topic_set.tree(), keys=record.keys))
+            for name, record in records.items()
+            if record and record.is_trusted and record.topics == fingerprint(topic_set)
+        ]
+        return max(found, default=None)
+
+
+def tags_by_lineage(tree: Tree, *, keys: bool) -> dict[tuple[str, ...], str]:
+    """The tag for the keys of a document's topics, from the broadest down."""
+    tags, pending = {tuple[str, ...](): OTHER_KEY}, [tuple[str, ...]()]
+    for above in pending:
+        for topic in tree.get(above[-1] if above else None, ()):
+            label = f"{tags[above]} > {topic.label}" if above else topic.label
+            tags[(*above, topic.key)] = topic.key if keys else label
+            pending.append((*above, topic.key))
+    return tags
 
 
 def fingerprint(topic_set: TopicSet) -> str:

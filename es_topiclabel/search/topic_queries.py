@@ -1,4 +1,4 @@
-"""A topic set as Query DSL. A query depends on the set alone, so no page, sort or click changes its count."""
+"""A topic set as Query DSL. A query depends on the set and its tags alone, so no page or click changes its count."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from es_topiclabel.base.json_types import Json
+from es_topiclabel.search.tag_record import Tags
 from es_topiclabel.sources.filters import ids_filter
 from es_topiclabel.sources.records import HIT_SECTIONS
 from es_topiclabel.topics import OTHER_KEY, Category, Hits, TopicSet
@@ -32,9 +33,9 @@ class Clause(NamedTuple):
 class TopicQueries:
     """Words reach the engine only as the text of `multi_match`, which has no syntax."""
 
-    def __init__(self, topic_set: TopicSet, paths: Iterable[str] = ()) -> None:
+    def __init__(self, topic_set: TopicSet, paths: Iterable[str] = (), tags: Tags | None = None) -> None:
         """`paths` are the fields to search, if they are not the set's own."""
-        self._set, self._parts = topic_set, topic_set.parts()
+        self._set, self._parts, self._tags = topic_set, topic_set.parts(), tags
         self._words = [query_words(topic, len(topic_set.entries)) for topic in topic_set.entries]
         own = topic_set.fields
         self.paths = [one for path in paths for one in _named_by(path, own) or [path]] or list(own)
@@ -77,6 +78,18 @@ class TopicQueries:
         return by_nesting
 
     def _any_of(self, keys: Iterable[str]) -> Clause:
+        """A tag decides as far down as it goes. Words decide below that, and for a document without one."""
+        if not self._tags:
+            return self._by_words(keys)
+        (depth, field, tags), wanted = self._tags, set(keys)
+        own = {lineage: tag for lineage, tag in tags.items() if not wanted.isdisjoint(lineage)}
+        untagged = {"bool": {"must_not": {"exists": {"field": field}}}}
+        ways = [Clause({"terms": {field: list(own.values())}}, 1), _within(untagged, self._by_words(wanted))]
+        finer = [lineage for lineage in own if len(lineage) > depth and wanted.isdisjoint(lineage[:-1])]
+        ways += [_within({"term": {field: tags[one[:depth]]}}, self._by_words(one[-1:])) for one in finer]
+        return _either(ways)
+
+    def _by_words(self, keys: Iterable[str]) -> Clause:
         parts = sorted({part for key in keys for part in self._parts[key]})
         for part in parts:
             if part not in self._clauses:
@@ -159,6 +172,10 @@ def _named_by(pattern: str, paths: Iterable[str]) -> list[str]:
 
 def _hits(places: Iterable[Hits]) -> list[Clause]:
     return [Clause(ids_filter({(one.index, one.routing): list(one.ids)}), 3) for one in places]
+
+
+def _within(scope: Json, clause: Clause) -> Clause:
+    return Clause({"bool": {"filter": [scope, clause.query]}}, clause.cost + 2)
 
 
 def _function(query: Json, weight: float) -> Json:

@@ -32,6 +32,7 @@ class Asked(NamedTuple):
     params: Mapping[str, str]
     body: bytes
     options: Json
+    field_caps: Json
 
     @property
     def has_operators_set(self) -> bool:
@@ -47,7 +48,7 @@ class Asked(NamedTuple):
 def filtered_page(job: Job, asked: Asked) -> bytes:
     options = job.policy.parse(asked.options)
     search, text = asked.search(options), asked.body
-    for key, value in SearchPlan(search, options).filtered_page.body.items():
+    for key, value in SearchPlan(search, options, field_caps=asked.field_caps).filtered_page.body.items():
         if value is not search.body.get(key):
             text = splicing.with_member(text, key, encode(value))
     return text
@@ -55,7 +56,7 @@ def filtered_page(job: Job, asked: Asked) -> bytes:
 
 def topics(job: Job, asked: Asked) -> bytes | None:
     def work(plan: Plan) -> Json:
-        searches = SearchPlan(asked.search(plan.options), plan.options, plan.needed_fields)
+        searches = SearchPlan(asked.search(plan.options), plan.options, plan.needed_fields, field_caps=asked.field_caps)
         plan = replace(plan, options=plan.options.model_copy(update={"query": searches.query}))
         with suppress(Exception):  # The flow meets the same fault, and makes a warning of it.
             if early := searches.early_count:

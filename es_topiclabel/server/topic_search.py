@@ -12,8 +12,10 @@ from starlette.requests import Request
 from es_topiclabel import EngineError, OptionError, Result, TopicLabelError
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.report import unassigned
+from es_topiclabel.search.connection import index_path
 from es_topiclabel.search.flow import top_hits
 from es_topiclabel.search.plan import Search, SearchPlan
+from es_topiclabel.search.tag_record import TAG_LOOKUP
 from es_topiclabel.server import jobs, search_job
 from es_topiclabel.server.asking import Asking
 from es_topiclabel.server.budget import Budget
@@ -40,9 +42,9 @@ class TopicSearch:
             return await run_in_threadpool(cls, request, asking, params, index)
 
     def __init__(self, request: Request, asking: Asking, params: Mapping[str, str], index: str) -> None:
-        self._request, self._state = request, request.app.state
+        self._request, self._state, self._index = request, request.app.state, index
         options, self._parsed = self._state.policy.admit_and_parse(asking.requested(), index)
-        self._asked = search_job.Asked(params, asking.search, options)
+        self._asked = search_job.Asked(params, asking.search, options, {})
         self._short_body()
         self.timeout_ms = int(options["timeout_ms"])
         self.is_private_click = self._asked.has_operators_set and bool(self._parsed.selected)
@@ -51,6 +53,8 @@ class TopicSearch:
 
     async def page(self) -> bytes:
         """The user's own search, with the filter of a click. Without that it would be wrong, so it waits its turn."""
+        if self._parsed.topic_set and self._parsed.is_facet:
+            await self._look_for_tags()
         if not self._parsed.selected:
             return self._asked.body
         budget, job = Budget(self._state.settings.max_timeout_ms), (search_job.filtered_page, self._asked)
@@ -102,6 +106,15 @@ class TopicSearch:
 
     async def count_failure(self) -> None:
         self._state.metrics.failures.labels("partial").inc()
+
+    async def _look_for_tags(self) -> None:
+        """A caller need not be allowed to ask. Words then decide."""
+        path = index_path(self._index, "_field_caps")
+        with suppress(Exception):
+            reply = await Budget(self.timeout_ms).within(
+                self._state.upstream.post(self._request, path, TAG_LOOKUP, b"")
+            )
+            self._asked = self._asked._replace(field_caps=jobs.read_search_reply(reply.body))
 
     async def _hits_of(self, call: Awaitable[Reply], share: float) -> bytes:
         try:

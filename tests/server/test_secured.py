@@ -59,6 +59,14 @@ def test_the_callers_headers_go_with_every_call_and_nobody_elses(secured, shop_i
         assert (upstream["Cookie"], upstream["Accept-Encoding"]) == (None, "identity")
 
 
+def test_the_look_for_tags_is_made_as_the_caller_too(secured, shop_index, seen):
+    topics = {"format": "es-topiclabel topics", "version": 1, "topics": [{"key": "kayak", "label": "Kayak"}]}
+    body = {"ext": {"topiclabel": {"topics": topics, "fields": "title", "count_all": True}}}
+    seen.clear()
+    assert secured.request("POST", f"/{shop_index}/_search", body, headers=login("ann")).status == 200
+    assert [headers["Authorization"] for headers in seen] == [login("ann")["Authorization"]] * 4
+
+
 @pytest.mark.parametrize(
     ("endpoint", "body"), [("_search", {}), ("_search", ASKING), ("_search_with_clusters", MAPPED)]
 )
