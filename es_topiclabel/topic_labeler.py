@@ -1,7 +1,7 @@
 """The one object that users hold."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from es_topiclabel.base import limits
 from es_topiclabel.base.errors import OptionError
@@ -9,6 +9,9 @@ from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.result import Result
 from es_topiclabel.topics import TopicSet
+
+if TYPE_CHECKING:
+    from es_topiclabel.trends.result import Trends
 
 
 class TopicLabeler:
@@ -80,6 +83,25 @@ class TopicLabeler:
         from es_topiclabel.collection.discovery import Discoverer
 
         return Discoverer(self.planner, options, sample_size).discover(source, index, body).topic_set
+
+    def trends(
+        self,
+        source: Any,
+        *,
+        time: str = "created",
+        interval: str = "month",
+        day_first: bool | None = None,
+        index: str | Sequence[str] | None = None,
+        body: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> "Trends":
+        """The counts of the set `topics` in each period of the dates in `time`, and which topics rise or fall.
+
+        `source` is as for `discover`. `day_first` says how to read 03/02/2025, where no other date shows it.
+        """
+        from es_topiclabel.trends.counting import TrendCounter
+
+        return TrendCounter(self.planner, options, time, interval, day_first).count(source, index, body)
 
     def plugins(self) -> list[dict[str, Any]]:
         """Each plugin with its version, its methods and their parameters' JSON schema, and its error if it has one."""

@@ -18,6 +18,7 @@ from es_topiclabel.cli.plugins import plugins
 from es_topiclabel.cli.search import search
 from es_topiclabel.cli.serve import serve
 from es_topiclabel.cli.tag import tag
+from es_topiclabel.cli.trends import trends
 from es_topiclabel.console.terminal import report_error, show, warn
 from es_topiclabel.topic_labeler import TopicLabeler
 
@@ -46,9 +47,9 @@ def _build_app(topics: TopicLabeler) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for command in (demo, cluster, search, discover, tag, serve, evaluate, plugins):
+    for command in (demo, cluster, search, discover, tag, trends, serve, evaluate, plugins):
         # The engine may take minutes to count hundreds of topics over a whole index.
-        defaults = {"request_timeout": 900} if command in (discover, tag) else {}
+        defaults = {"request_timeout": 900} if command in (discover, tag, trends) else {}
         app.command(context_settings={"default_map": defaults})(command)
     topics.planner.registry.register_commands(app)
     return app

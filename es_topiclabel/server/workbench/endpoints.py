@@ -14,7 +14,7 @@ from es_topiclabel.server.bodies import read_body
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.parsing import beside_documents
 from es_topiclabel.server.replies import json_reply, reply
-from es_topiclabel.server.workbench import curation, matching, methods, pages, uploads
+from es_topiclabel.server.workbench import curation, matching, methods, pages, trends, uploads
 from es_topiclabel.server.worker import Job
 from es_topiclabel.sources import sample
 
@@ -22,6 +22,7 @@ from es_topiclabel.sources import sample
 def routes() -> list[Route]:
     """To be mounted beside `cluster` and `plugins`, one level below the proxied engine."""
     jobs = [uploads.records, uploads.table, uploads.fields, matching.search, curation.topic_set, curation.edit]
+    jobs.append(trends.trends)
     return [
         Route("/", _page),
         Route("/assets/{name:path}", _asset),

@@ -31,12 +31,17 @@ def served_page() -> str:
 
 def report_page(title: str, answer: Mapping[str, Any]) -> str:
     """A page that needs no server, showing `answer`: a result, its hits, their total and perhaps their row numbers."""
+    table = as_csv(tables.with_topics(answer["hits"], answer["result"], answer.get("row_numbers"))).decode()
+    return saved_page(title, "report", {**answer, "table": table})
+
+
+def saved_page(title: str, entry: str, answer: Mapping[str, Any]) -> str:
+    """`entry` is the module of `view/` that shows the answer."""
     modules = {path.name: _data_url(name) for name, path in assets().items() if name.startswith("view/")}
     import_map = json.dumps({"imports": modules})
-    table = as_csv(tables.with_topics(answer["hits"], answer["result"], answer.get("row_numbers"))).decode()
     digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src data: 'sha256-{digest}'; style-src data:; img-src data:"
-    report = {"title": title, "answer": {**answer, "table": table}, "import_map": Markup(import_map), "policy": policy}
+    report = {"title": title, "entry": entry, "answer": answer, "import_map": Markup(import_map), "policy": policy}
     return _render(asset=_data_url, report=report)
 
 

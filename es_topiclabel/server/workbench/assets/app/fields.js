@@ -20,7 +20,7 @@ export async function fieldsOfRecords(records, operators, signal) {
   return { all, offered: all.filter(isNoId), initial: initial(operators, all, prose) };
 }
 
-/** The same for an index, with `nestedPath(field)`, and the `stored` fields that `_source` lacks. */
+/** The same for an index, with its `dates`, `nestedPath(field)`, and the `stored` fields that `_source` lacks. */
 export async function fieldsOfIndex(base, operators, signal) {
   const [{ fields: capabilities }, { hits }] = await Promise.all([
     // A login may search an index and yet not ask for its fields.
@@ -42,6 +42,7 @@ export async function fieldsOfIndex(base, operators, signal) {
   return {
     all: [...new Set([...offered, ...found.all, ...mapped])],
     offered,
+    dates: mapped.filter((name) => is(name, "date", "date_nanos")),
     initial: initial(operators, offered, [searchable, found.prose, text].find((names) => names.length) ?? []),
     stored: [...new Set(hits.hits.flatMap((hit) => Object.keys(hit.fields ?? {})))],
     hasSource: hits.hits.every((hit) => hit._source),

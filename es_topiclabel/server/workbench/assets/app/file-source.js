@@ -5,6 +5,7 @@ import { fieldsOfRecords } from "./fields.js";
 import { call } from "./http.js";
 import { listed } from "./options.js";
 import { checkFields, QueryFailure, soughtWords } from "./query-syntax.js";
+import { dateFieldsOf, datesInFile } from "./trends.js";
 import { overWholeFile } from "./whole-file.js";
 
 const WINDOW = 100;
@@ -45,6 +46,7 @@ async function recordSource(records, original, signal) {
   return {
     operator,
     fields,
+    dateFields: () => dateFieldsOf(records, fields.all),
     window: ({ tree }, operators) => (tree ? (operators ?? WINDOW) : Math.min(records.length || 1, MOST_IN_WINDOW)),
 
     async search(query, { window, count_all: countsAll, ...options }, signal) {
@@ -61,6 +63,7 @@ async function recordSource(records, original, signal) {
         total: positions.length,
         request: { path: "cluster", body },
         matches: whole.matches,
+        dates: async (time, _, signal) => datesInFile(records, positions, await whole.result(signal), time),
         table: async (signal) => ({ ...(await original()), result: await whole.result(signal) }),
         tableScope: `All ${numeral(records.length)} rows of your table`,
       };

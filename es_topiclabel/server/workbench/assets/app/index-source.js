@@ -6,6 +6,7 @@ import { call, Failure } from "./http.js";
 import { listed } from "./options.js";
 import { toDsl } from "./query-dsl.js";
 import { checkFields } from "./query-syntax.js";
+import { datesInIndex } from "./trends.js";
 
 const RESULT_WINDOW = /Result window is too large.*?\[(\d+)\]/;
 const WINDOW = 100;
@@ -60,6 +61,7 @@ export async function openIndex(index, signal) {
   return {
     operator,
     fields,
+    dateFields: () => fields.dates,
     window: (_, operators) => Math.min(operators ?? WINDOW, mostHits),
 
     async search(query, options, signal) {
@@ -90,6 +92,8 @@ export async function openIndex(index, signal) {
         notes: isCut ? [`The window was cut to ${numeral(mostHits)} hits, the index's max_result_window.`] : [],
         request: { path: `${base}/_search`, index, body: request() },
         matches: (topic, from, size) => matches(body, topics, topic, from, size),
+        dates: (time, interval, signal) =>
+          datesInIndex(body, topics, time, interval, (request) => send(() => request, signal), matches),
         table: () => ({ documents: hits, result }),
         tableScope: total > hits.length ? `The top ${numeral(hits.length)} hits` : "Every hit",
       };

@@ -1,6 +1,19 @@
 // The URL holds the state, so that a view can be bookmarked, shared and undone with Back.
 
-const TEXTS = ["source", "digest", "sheet", "header", "q", "set", "view", "topic"];
+const TEXTS = [
+  "source",
+  "digest",
+  "sheet",
+  "header",
+  "q",
+  "set",
+  "view",
+  "topic",
+  "time",
+  "interval",
+  "order",
+  "period",
+];
 
 export function readState() {
   const parameters = new URLSearchParams(location.search);

@@ -17,6 +17,7 @@ import { offerSnippets } from "./snippets.js";
 import { readState, writeState } from "./state.js";
 import { runTask } from "./tasks.js";
 import { isTopicSet, kept, SetGone } from "./topic-sets.js";
+import { drawTrendSettings, findTrends } from "./trends.js";
 import { onFile } from "./upload.js";
 
 const SAMPLE_QUERY = "mercury";
@@ -64,13 +65,23 @@ function choose({ source, digest }, how) {
   const keepsQuery = box.hasDraft() || (isIndex(source) && state.source !== "sample");
   const q = keepsQuery ? box.typed() : source === "sample" ? SAMPLE_QUERY : "";
   navigate(
-    { source, digest, sheet: "", header: "", q, topic: "", options: without(state.options, FIELD_OPTIONS) },
+    {
+      source,
+      digest,
+      sheet: "",
+      header: "",
+      time: "",
+      order: "",
+      q,
+      topic: "",
+      options: without(state.options, FIELD_OPTIONS),
+    },
     how,
   );
 }
 
 async function render() {
-  const { topic, view, ...state } = readState();
+  const { topic, period, view, ...state } = readState();
   const key = JSON.stringify([state, view]);
   box.show(state.q);
   document.title = `${state.q || nameOf(state.source) || "Workbench"} · es-topiclabel`;
@@ -101,7 +112,8 @@ async function find(state, search, signal) {
   const answer = await source.search(query, options, signal);
   const notes = [...(source.warnings ?? []), ...(set?.warnings ?? []), ...(answer.notes ?? [])];
   const sample = (signal) => source.sample(query, options, signal);
-  return { ...answer, options, set, notes, sample, query, withheld: source.operator.withheld };
+  const trends = state.view === "trends" ? await findTrends(source, answer, state, signal) : undefined;
+  return { ...answer, trends, options, set, notes, sample, query, withheld: source.operator.withheld };
 }
 
 function present(answer, state) {
@@ -109,6 +121,7 @@ function present(answer, state) {
   setHasResult(true);
   curation.draw(answer);
   describeExports(answer);
+  if (answer.trends) drawTrendSettings(answer.trends, navigate);
   show(answer, state);
 }
 

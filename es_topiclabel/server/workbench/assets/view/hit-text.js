@@ -18,7 +18,7 @@ export function readHit(hit, fields) {
 }
 
 /** The strings at a dotted path, where keys may hold dots themselves and any value may be a list. */
-function strings(value, path) {
+export function strings(value, path) {
   if (Array.isArray(value)) return value.flatMap((item) => strings(item, path));
   if (value === null || value === undefined || value === "") return [];
   if (typeof value !== "object") return path ? [] : [String(value)];

@@ -7,13 +7,16 @@ import { byId, fill, h } from "./dom.js";
 import { createHitList } from "./hit-list.js";
 import { readHit } from "./hit-text.js";
 import { summary, warnings, whyNoTopics } from "./summary.js";
-import { topicAt, topicsByPosition, topicsOf, unfolded } from "./topics.js";
+import { flatten, topicAt, topicsByPosition, topicsOf, unfolded } from "./topics.js";
 import { createTree } from "./tree.js";
 import { drawTreemap } from "./treemap.js";
+import { showTrends } from "./trends.js";
+
+const VIEWS = ["compare", "trends"];
 
 /**
  * Gives `show(answer, {topic, view})`. An answer has a `result`, its `hits`, their `total` and the `options` that ran.
- * If it can reach all the matches of a topic, it has `matches(topic, from, size)`.
+ * If it can reach all the matches of a topic, it has `matches(topic, from, size)`. For their view, it has `trends`.
  *
  * `navigate({topic, view})` is asked to change what is shown. `ban` and `actions` are optional.
  */
@@ -36,29 +39,32 @@ export function createView({ navigate, setMinConfidence, ban, actions }) {
   new ResizeObserver(drawMap).observe(byId("treemap"));
   byId("tab-topics").onclick = () => navigate({ view: "" });
   byId("tab-compare").onclick = () => navigate({ view: "compare" });
+  byId("tab-trends").onclick = () => navigate({ view: "trends" });
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !selected || document.querySelector("dialog[open], :popover-open")) return;
     event.preventDefault(); // A search box would also lose its text.
     select(null);
   });
 
-  return function show(answer, { topic, view }) {
+  return function show(answer, { topic, view, period }) {
     if (answer !== shown?.answer) shown = prepare(answer);
     selected = topicAt(shown.topics, topic);
-    const panel = !shown.result.clusters.length ? "no-topics" : view === "compare" ? "compare" : "topics";
-    for (const id of ["no-topics", "compare", "topics"]) byId(id).hidden = id !== panel;
-    byId("tab-topics").ariaPressed = view !== "compare";
-    byId("tab-compare").ariaPressed = view === "compare";
+    const panel = !shown.result.clusters.length ? "no-topics" : VIEWS.includes(view) ? view : "topics";
+    for (const id of ["no-topics", "topics", ...VIEWS]) byId(id).hidden = id !== panel;
+    byId("tab-topics").ariaPressed = !VIEWS.includes(view);
+    for (const name of VIEWS) byId(`tab-${name}`).ariaPressed = view === name;
     const lost = topic && !selected ? [`These hits have no topic “${topic}”, so all of them are shown.`] : [];
     fill(byId("summary"), summary(shown));
     fill(
       byId("warnings"),
-      [...lost, ...warnings(shown)].map((text) => h("li", {}, text)),
+      [...lost, ...warnings(shown), ...(shown.trends?.warnings ?? [])].map((text) => h("li", {}, text)),
     );
     showSlider(shown.options.min_confidence ?? 0);
     if (panel === "no-topics") fill(byId("no-topics"), whyNoTopics(shown));
     else if (panel === "compare") showComparison(shown, selected);
-    else {
+    else if (panel === "trends") {
+      if (showTrends(shown.trends, flatten(shown.topics), { selected, period }, navigate, showHits)) return;
+    } else {
       showTree(shown, selected);
       drawMap();
     }
