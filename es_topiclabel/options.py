@@ -22,6 +22,7 @@ from pydantic import (
 from es_topiclabel.base import limits
 from es_topiclabel.base.errors import InputError, OptionError, unknown
 from es_topiclabel.topics import OTHER_KEY, TopicSet
+from es_topiclabel.topics.parts import Entries
 
 _brief = reprlib.Repr()
 _brief.maxstring, _brief.maxlevel = 80, 3
@@ -87,8 +88,6 @@ def _topic_set(value: Any) -> TopicSet | None:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
-Entry = Annotated[str, Field(max_length=1_000)]
-Entries = Annotated[tuple[Entry, ...], Field(max_length=limits.MAX_DICTIONARY_ENTRIES)]
 LocalPath = Annotated[str | None, BeforeValidator(_path_text), OperatorOnly]
 Topics = Annotated[
     str | TopicSet | None,
@@ -200,8 +199,15 @@ class Options(Model):
         if vectors := topic_set.vectors:
             settled["vector_field"] = vectors.field and (values.get("vector_field") or vectors.field)
             settled["embedder"] = vectors.embedder or NO_EMBEDDER
-        paths = [f"{path}^1" if "^" in path else path for path in topic_set.fields]
-        return {**values, **settled, "fields": values.get("fields") or paths}
+            if vectors.params and isinstance(given := values.get("params") or {}, Mapping):
+                own = {name: value for name, value in vectors.params.items() if name not in given}
+                settled["params"] = {vectors.embedder: own, **given}
+        for name, listed in (("synonyms", _solr_lines), ("stop_words", _listed)):
+            if (own := getattr(topic_set, name)) and isinstance(given := listed(values.get(name) or ()), list | tuple):
+                settled[name] = [*own, *(entry for entry in given if entry not in own)]
+        boosts = {path: topic_set.boosts.get(path, 1) for path in topic_set.fields}
+        fields = [path if boost == 1 and "^" not in path else f"{path}^{boost:f}" for path, boost in boosts.items()]
+        return {**values, **settled, "fields": values.get("fields") or fields}
 
     @model_validator(mode="after")
     def _check_selected(self) -> Self:

@@ -1,10 +1,12 @@
-"""Fit the weights of `confidence` to blind readings, and write them to es_topiclabel/measures/weights.toml.
+"""Fit the host's confidence and the default's choice of names to blind readings, and write their weights.
 
     python -m scripts.fit_weights LISTS.jsonl... --readings READINGS.jsonl...
 
-The lists are judged lists as `es-topiclabel evaluate` reads them. A reading is one line of JSON:
-`{"list": id, "label": ..., "documents": [ids], "form": "ok", "fits": 5, "shown": 6}`. `form` is the reader's verdict on
-the name alone, and `fits` how many of the `shown` documents it was true of; `shown_documents` may say which those were.
+The lists are judged lists as `es-topiclabel evaluate` reads them; each file is left out in turn, for the figures. Where
+a list has `"edited": true`, its topics' names count as good, and as bad on a sibling's documents. A reading is one line
+of JSON: `{"list": id, "label": ..., "documents": [ids], "form": "ok", "fits": 5, "shown": 6}`. `form` is the reader's
+verdict on the name alone, and `fits` how many of the `shown` documents it was true of. A finer reading adds `quality`,
+from 0 (no name) to 3 (an editor's), and `fitting`, which maps the id of each document shown to true or false.
 """
 
 import argparse
@@ -15,7 +17,6 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from es_topiclabel import Label, TopicLabeler
@@ -23,107 +24,143 @@ from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures import confidence, fitted
 from es_topiclabel.pipeline.analysing import analyse_records
 from es_topiclabel.sources.records import as_records
+from es_topiclabel_semantic import candidates
 
 TRUE_SHARE = 2 / 3
+USEFULNESS = (0, 0.1, 0.65, 1)
+"""Of each `quality`."""
+SOUNDNESS = (0, 0.3, 1, 1)
+WEIGHT_OF = {"fine": 0.3, "plain": 1, "edited": 2.5, "swapped": 1.5}
+"""Fine readings are of all of a group's candidates, and so are many."""
 TOPICS = TopicLabeler()
 
 
-def read_lines(paths):
-    return [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def analysed(case, documents):
-    """A list's corpus and request, and the row of each document's id."""
-    options = {"query": case["query"], "language": case["language"], "fields": ["title", "text"]}
-    request = TOPICS.planner.plan(options).start()
-    analysis = analyse_records(as_records(documents), request)
-    return analysis.corpus, request, {documents[at]["id"]: row for row, at in enumerate(analysis.positions)}
+class Case:
+    """A list with its readings. Each has `rows`, its `kind`, and the chance that it is `good`."""
+
+    def __init__(self, case, readings, suite, embedder="static"):
+        options = {"query": case["query"], "language": case["language"], "fields": ["title", "text"]}
+        options, readings = options | {"embedder": embedder}, list(readings)
+        self.suite, self.request = suite, TOPICS.planner.plan(options).start()
+        analysis = analyse_records(as_records(case["documents"]), self.request)
+        self.corpus, self.support = analysis.corpus, self.request.support(analysis.corpus)
+        self.row_of = {case["documents"][at]["id"]: row for row, at in enumerate(analysis.positions)}
+        for one in readings:
+            is_sound = SOUNDNESS[one["quality"]] if "quality" in one else one["form"] == "ok"
+            is_true = one["fits"] >= TRUE_SHARE * one["shown"]
+            one.update(kind="fine" if "quality" in one else "plain", good=float(is_sound * is_true))
+        topics = case["topics"] if case.get("edited") else []
+        for topic, sibling in zip(topics, topics[1:] + topics[:1], strict=True):
+            readings.append({"label": topic["name"], "documents": topic["documents"], "kind": "edited", "good": 1})
+            readings.append({"label": sibling["name"], "documents": topic["documents"], "kind": "swapped", "good": 0})
+        self.readings = [one for one in readings if self.corpus.allows(one["label"])]
+        for one in self.readings:
+            one["rows"] = np.array(sorted(map(self.row_of.get, one["documents"])))
+        self.fine = [one for one in self.readings if one["kind"] == "fine"]
+
+    def support_examples(self):
+        useful = [one for one in self.fine if one["quality"] > 1]
+        signals = self.support.signals([one["label"] for one in useful]) if useful else {}
+        for at, one in enumerate(useful):
+            for id, fits in one["fitting"].items():
+                yield {"support": {name: own[at, self.row_of[id]] for name, own in signals.items()}}, fits, 1
+
+    def confidence_examples(self):
+        groups = [Group(one["rows"], [Label(one["label"])]) for one in self.readings]
+        models = confidence.signals(self.corpus, self.support, groups)
+        for at, one in enumerate(self.readings):
+            own = {
+                model: {name: np.broadcast_to(values, len(groups))[at] for name, values in signals.items()}
+                for model, signals in models.items()
+            }
+            known = self.corpus.vocabulary.term_of_stem.keys() & self.corpus.stems_of(one["label"])
+            if known or self.support.has_name_vectors:
+                yield own, one["good"], WEIGHT_OF[one["kind"]]
+
+    def name_examples(self):
+        by_group = defaultdict(dict)
+        for one in self.fine:
+            by_group[tuple(one["rows"])][self.corpus.stems_of(one["label"])] = (
+                USEFULNESS[one["quality"]] * one["fits"] / one["shown"]
+            )
+        if by_group:
+            groups, worths = list(map(np.array, by_group)), list(by_group.values())
+            names = candidates.Names(self.corpus, self.request, broader_names=True, for_given=True)
+            found = names.candidates(groups)
+            for at, label in enumerate(names.labels(found.name, [groups[group] for group in found.group], found.fit)):
+                if (worth := worths[found.group[at]].get(self.corpus.stems_of(label.text))) is not None:
+                    yield {"name": {name: values[at] for name, values in found.signals.items()}}, worth, 1
 
 
-def as_table(signals, shape):
-    return np.stack([np.broadcast_to(signal, shape) for signal in signals.values()], axis=-1).astype(float)
+def fit(examples, suites, with_bias=True):
+    """Logistic models whose product is the target. Prints the AUC with each suite left out in turn."""
+    signals, targets, weights = zip(*examples, strict=True)
+    targets, weights, suites = np.array(targets, float), np.array(weights, float), np.array(suites)
+    bias = {"bias": 1} if with_bias else {}
+    columns = list(dict.fromkeys((model, name) for one in signals for model in one for name in bias | one[model]))
+    table = np.array([[(bias | one[model]).get(name, 0) for model, name in columns] for one in signals], float)
+    owners = np.array([[model == own for own, _ in columns] for model in signals[0]], float)
 
+    def chances(values):
+        return expit(table @ (owners * values).T)
 
-def fit_support(lists):
-    """Readers count the documents that fit and do not say which, so the mean support is fitted to that share."""
-    tables, counts = [], []
-    for corpus, request, row_of, readings in lists:
-        signals, mention = request.support(corpus).signals([reading["label"] for reading in readings])
-        for table, reading in zip(as_table(signals, mention.shape), readings, strict=True):
-            if reading["form"] == "ok":
-                tables.append(table[[row_of[one] for one in reading.get("shown_documents", reading["documents"])]])
-                counts.append((reading["fits"], reading["shown"] - reading["fits"], len(tables[-1])))
-    fits, misses, sizes = np.array(counts).T
-    owners = np.arange(len(sizes)).repeat(sizes)
-    table = np.column_stack([np.ones(len(owners)), np.concatenate(tables)])
+    def loss(values, counts):
+        parts = chances(values)
+        whole = parts.prod(axis=1).clip(1e-9, 1 - 1e-9)
+        slopes = counts * (whole - targets) / (1 - whole)
+        value = -counts @ (targets * np.log(whole) + (1 - targets) * np.log(1 - whole))
+        return value + 0.3 * values @ values, ((slopes * (1 - parts.T)) @ table * owners).sum(axis=0) + 0.6 * values
 
-    def loss(weights):
-        support = expit(table @ weights)
-        mean = np.bincount(owners, support) / sizes
-        slope = ((misses / (1 - mean) - fits / mean) / sizes)[owners] * support * (1 - support)
-        return weights @ weights / 2 - fits @ np.log(mean) - misses @ np.log(1 - mean), table.T @ slope + weights
-
-    return dict(zip(["bias", *signals], minimize(loss, np.zeros(table.shape[1]), jac=True).x, strict=True))
-
-
-def fit_confidence(lists):
-    """The models of form and of truth. Prints how well they do on the lists that they were not fitted to."""
-    tables, readings = defaultdict(list), []
-    for corpus, request, row_of, own in lists:
-        groups = [Group(np.array([row_of[one] for one in item["documents"]]), [Label(item["label"])]) for item in own]
-        signals = dict(zip(("form", "truth"), confidence.signals(corpus, request.support(corpus), groups), strict=True))
-        for model, values in signals.items():
-            tables[model].append(as_table(values, len(groups)))
-        readings += own
-    folds = np.arange(len(lists)).repeat([len(one[-1]) for one in lists]) % 5
-    form, truth = (np.concatenate(tables[model]) for model in ("form", "truth"))
-    is_sound = np.array([reading["form"] == "ok" for reading in readings])
-    is_true = np.array([reading["fits"] >= TRUE_SHARE * reading["shown"] for reading in readings])
-
-    def fit(used):
-        return {
-            "form": LogisticRegression(C=3, max_iter=1000).fit(form[used], is_sound[used]),
-            "truth": LogisticRegression(C=3, max_iter=1000).fit(truth[used & is_sound], is_true[used & is_sound]),
-        }
-
-    held_out = np.zeros(len(readings))
-    for fold in range(5):
-        models, left = fit(folds != fold), folds == fold
-        held_out[left] = (
-            models["form"].predict_proba(form[left])[:, 1] * models["truth"].predict_proba(truth[left])[:, 1]
-        )
-    is_good = is_sound & is_true
-    print(f"{len(readings)} readings; AUC {roc_auc_score(is_good, held_out):.3f}", end="; ")
-    print(f"good from 0.8 on: {is_good[held_out >= 0.8].mean():.2f}")
+    best, held_out = minimize(loss, np.zeros(len(columns)), (weights,), "L-BFGS-B", jac=True).x, np.zeros(len(table))
+    for suite in set(suites):
+        values = minimize(loss, best, (weights * (suites != suite),), "L-BFGS-B", jac=True).x
+        held_out[suites == suite] = chances(values).prod(axis=1)[suites == suite]
+    auc = roc_auc_score(targets > 0.5, held_out, sample_weight=weights)
+    print(f"{' and '.join(signals[0])}: AUC {auc:.3f} on {len(table):,} examples, each suite left out in turn")
     return {
-        name: dict(zip(["bias", *signals[name]], [*model.intercept_, *model.coef_[0]], strict=True))
-        for name, model in fit(folds >= 0).items()
+        model: {name: value for (own, name), value in zip(columns, best.round(2), strict=True) if own == model}
+        for model in signals[0]
     }
 
 
-def write_weights(path, heading, models):
-    lines = [f"# {heading}"]
-    for model, weights in models.items():
-        lines += ["", f"[{model}]", *(f"{name} = {weight:.2f}" for name, weight in weights.items())]
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+def fit_on(cases, examples_of, **settings):
+    pairs = [(example, case.suite) for case in cases for example in examples_of(case)]
+    return fit(*zip(*pairs, strict=True), **settings)
+
+
+def write(module, models):
+    """The fitted tables are the last ones of the weights beside the module."""
+    path = Path(module.__file__).with_name("weights.toml")
+    head = path.read_text(encoding="utf-8").partition(f"[{next(iter(models))}]")[0]
+    tables = (
+        "".join([f"[{model}]\n", *(f"{name} = {value}\n" for name, value in own.items())])
+        for model, own in models.items()
+    )
+    path.write_text(head + "\n".join(tables), encoding="utf-8")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("lists", nargs="+", type=Path)
     parser.add_argument("--readings", nargs="+", type=Path, required=True)
-    arguments = parser.parse_args()
+    args = parser.parse_args()
     readings = defaultdict(list)
-    for reading in read_lines(arguments.readings):
+    for reading in (line for path in args.readings for line in read_lines(path)):
         readings[reading["list"]].append(reading)
-    cases = [case for case in read_lines(arguments.lists) if case["id"] in readings]
-    lists = [(*analysed(case, case["documents"]), readings[case["id"]]) for case in cases]
-    models = fitted.weights()
-    # The confidence is fitted on top of the new support.
-    models["support"] = fit_support(lists)
-    models.update(fit_confidence(lists))
-    heading = "Log odds, fitted to blind readings by `python -m scripts.fit_weights`."
-    write_weights(Path(fitted.__file__).with_name("weights.toml"), heading, models)
+    lists = [(case, readings[case["id"]], path.stem) for path in args.lists for case in read_lines(path)]
+    lists = [one for one in lists if one[1] or one[0].get("edited")]
+    cases = [Case(*one) for one in lists]
+    models = fit_on(cases, Case.support_examples)
+    fitted.weights().update(models)
+    models |= fit_on(cases, Case.confidence_examples)
+    write(fitted, models | fit_on([Case(*one, embedder="none") for one in lists], Case.confidence_examples))
+    # A longer shortlist takes in more of the names that were read.
+    candidates.SHORTLIST["phrases"] *= 2
+    write(candidates, fit_on(cases, Case.name_examples, with_bias=False))
 
 
 if __name__ == "__main__":

@@ -59,12 +59,13 @@ def analyse(documents: Documents, options: Options, warn: Warn, vectorise: Calla
         language=codes[0],
         fields=tuple(documents.boosts),
         tokens=tokens,
-        _boosts=tuple(documents.boosts.values()),
+        boosts=tuple(documents.boosts.values()),
         vocabulary=vocabulary,
         reader=reader,
         _records=documents.records,
         query_stems=reader.query_stems(query),
         _vectorise=vectorise,
+        _learns_from_list=learns_from_list,
     )
 
 

@@ -12,6 +12,7 @@ from es_topiclabel.analysis.traits import (
     CONTENT,
     DEPENDENT,
     DETERMINER,
+    MEASURE,
     NOMINAL,
     NOUN,
     OPENS,
@@ -35,6 +36,8 @@ def read_in_context(tokens: Tokens) -> Tokens:
     places = has(traits, DEPENDENT | OPENS, without=BASE_VERB).nonzero()[0]
     _, before, after = tokens.around(places)
     traits[places[has(before, DETERMINER) & has(after, CONTENT | NOUN)]] &= ~(DEPENDENT | NOUN)
+    # After an amount, a word before a noun says what is measured, and opens no name: "16GB Memory Laptop".
+    traits[has(tokens.traits_before, MEASURE) & has(tokens.traits_after, CONTENT | NOMINAL)] &= ~OPENS
     traits[verbs] &= ~(NOMINAL | NOUN)
     return replace(tokens, traits=traits)
 

@@ -11,10 +11,31 @@ from es_topiclabel.analysis.ngrams import find_runs
 from es_topiclabel.analysis.phrases import Phrases
 from es_topiclabel.analysis.reader import Reader
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
-from es_topiclabel.analysis.traits import CONTENT
-from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, count_pairs, read_only, sparse, tally
+from es_topiclabel.analysis.traits import CONTENT, IGNORED
+from es_topiclabel.base.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Sparse,
+    count_pairs,
+    entry_rows,
+    read_only,
+    run_starts,
+    sparse,
+    tally,
+)
 from es_topiclabel.base.lazy import lazy
 from es_topiclabel.sources.records import Record
+
+LEAD_WORDS = 20
+"""At this place in a field, a word's prominence has fallen halfway to that of a late one."""
+LATE_PROMINENCE = 0.2
+STOP_WORD_PROMINENCE = 0.7
+"""In a short text they tell "when do I get paid" from "how much do I get paid"."""
+SUBLINEAR = 0.6
+"""The power to which the sum of a word's mentions is raised."""
+ROW_LENGTH = 2
+"""That of four words. In a longer text, each word says less."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,12 +50,14 @@ class Corpus:
     """The commonest of them."""
     fields: tuple[str, ...]
     tokens: Tokens
-    _boosts: tuple[float, ...]
+    boosts: tuple[float, ...]
+    """One for each field."""
     vocabulary: Vocabulary
     reader: Reader
     _records: Sequence[Record]
     query_stems: frozenset[str]
     _vectorise: Callable[["Corpus"], Floats | None]
+    _learns_from_list: bool
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -78,18 +101,59 @@ class Corpus:
         return read_only(np.fromiter(map(firsts.setdefault, self.texts, range(len(self))), int, len(self)))
 
     @lazy
+    def is_boilerplate(self) -> Mask:
+        """For each token, whether it is repeated text."""
+        if not self._learns_from_list:
+            return np.zeros(len(self.tokens), dtype=bool)
+        return find_boilerplate(self.tokens, self.originals == np.arange(len(self)))
+
+    @lazy
     def token_weights(self) -> Floats:
         """Each token's field boost, with the weakest field at 1; 0 for boilerplate and for all but content words."""
-        boosts = np.array(self._boosts or [1], dtype=np.float32)
-        is_content = self.tokens.traits & CONTENT > 0
-        is_boilerplate = find_boilerplate(self.tokens, self.originals == np.arange(len(self)))
-        weights: Floats = (boosts / boosts.min())[self.tokens.field] * (is_content & ~is_boilerplate)
-        return read_only(weights)
+        return read_only(self._token_boosts * ((self.tokens.traits & CONTENT > 0) & ~self.is_boilerplate))
+
+    @lazy
+    def token_prominence(self) -> Floats:
+        """How much each token says of its document: most in a title or a lead. Stop words count a little."""
+        tokens, places = self.tokens, np.arange(len(self.tokens))
+        field_starts = np.maximum.accumulate(places * (run_starts(tokens.row) | run_starts(tokens.field)))
+        by_place = LATE_PROMINENCE + (1 - LATE_PROMINENCE) * LEAD_WORDS / (LEAD_WORDS + places - field_starts)
+        is_amid_boilerplate = np.bincount(tokens.segment, self.is_boilerplate)[tokens.segment] > 0
+        is_stop_word = (tokens.traits & (CONTENT | IGNORED) == 0) & ~is_amid_boilerplate
+        weights = self.token_weights + STOP_WORD_PROMINENCE * self._token_boosts * is_stop_word
+        prominence: Floats = (weights * by_place).astype(np.float32)
+        return read_only(prominence)
+
+    @lazy
+    def term_prominence(self) -> Sparse:
+        """Rows × terms: the sublinear sum of the prominence of each content word."""
+        kept = self.token_weights.nonzero()[0]
+        rows, terms, sums = count_pairs(self.tokens.row[kept], self.tokens.term[kept], self.token_prominence[kept])
+        return sparse(rows, terms, sums**SUBLINEAR, (len(self), len(self.stems)))
+
+    @lazy
+    def term_weights(self) -> Sparse:
+        """`term_prominence`, with the rows of all but the shortest documents scaled to one length."""
+        return self.scaled(self.term_prominence)
+
+    def scaled(self, prominence: Sparse) -> Sparse:
+        """Rows × any words, scaled as in `term_weights`."""
+        terms, rows = self.term_prominence, entry_rows(prominence)
+        lengths = np.sqrt(np.bincount(entry_rows(terms), terms.data**2, len(self)))
+        return sparse(
+            rows, prominence.indices, prominence.data / (lengths / ROW_LENGTH).clip(1)[rows], prominence.shape
+        )
+
+    @lazy
+    def _token_boosts(self) -> Floats:
+        boosts = np.array(self.boosts or [1], dtype=np.float32)
+        relative: Floats = (boosts / boosts.min())[self.tokens.field]
+        return relative
 
     @lazy
     def _weighted_pairs(self) -> tuple[Ints, Ints, Floats]:
         kept = (self.token_weights > 0).nonzero()[0]
-        boosts = self.token_weights[kept] if len(set(self._boosts)) > 1 else None
+        boosts = self.token_weights[kept] if len(set(self.boosts)) > 1 else None
         return count_pairs(self.tokens.row[kept], self.tokens.term[kept], boosts)
 
     @lazy

@@ -7,7 +7,7 @@ from itertools import filterfalse
 
 from es_topiclabel.analysis.languages import language
 from es_topiclabel.analysis.splitting import GAP, split, split_fields
-from es_topiclabel.analysis.traits import CONTENT, NOMINAL, PLAIN_NOUN, PUNCTUATION
+from es_topiclabel.analysis.traits import CONTENT, IGNORED, NOMINAL, PLAIN_NOUN, PUNCTUATION
 from es_topiclabel.analysis.words import Entry, lexicon
 from es_topiclabel.options import Options
 
@@ -64,10 +64,10 @@ class Dictionary:
         if " " in word:
             return self._synonyms.get(self._plain_stems(word), word), PLAIN_NOUN
         if stem in self._stop_stems and not traits & PUNCTUATION:
-            return " " + stem, traits & NOMINAL
+            return " " + stem, traits & NOMINAL | IGNORED
         if (stem,) in self._banned:
             # A banned word draws no documents together, but may still be part of a longer label.
-            return " " + stem, traits & ~CONTENT
+            return " " + stem, traits & ~CONTENT | IGNORED
         return self._synonyms.get((stem,), stem) if traits & CONTENT else stem, traits
 
     def _rewrite(self, tokens: list[str]) -> Iterator[str]:

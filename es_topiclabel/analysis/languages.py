@@ -25,6 +25,7 @@ from es_topiclabel.analysis.traits import (
     PARTICLE,
     PREPOSITION,
     TROUBLE,
+    VAGUE,
 )
 from es_topiclabel.base.errors import OptionError, unknown
 
@@ -40,6 +41,7 @@ _WORD_CLASSES = {
     "dependents": (DEPENDENT, 0),
     "base_verbs": (BASE_VERB, 0),
     "fillers": (FILLER, 0),
+    "vague": (VAGUE, 0),
     "trouble": (TROUBLE, 0),
     "negations": (NEGATION | OPENS, 0),
     "before_verbs": (BEFORE_VERB, 0),

@@ -4,11 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from es_topiclabel.analysis.completions import completions
 from es_topiclabel.analysis.ngrams import LONGEST_RUN, repeated_runs
 from es_topiclabel.analysis.reports import are_denied, are_reports, lack_particle
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
-from es_topiclabel.analysis.traits import CLOSES, CONTENT, DEPENDENT, FILLER, NEGATION, NOMINAL, NOUN, OPENS, has
+from es_topiclabel.analysis.traits import (
+    CAPITAL,
+    CLOSES,
+    CONTENT,
+    DEPENDENT,
+    FILLER,
+    NEGATION,
+    NOMINAL,
+    NOUN,
+    OPENS,
+    VAGUE,
+    has,
+)
 from es_topiclabel.base.arrays import (
     Floats,
     Ints,
@@ -112,6 +125,22 @@ class Phrases:
         return read_only(~self.mostly_has(self._tokens.traits & (CONTENT | FILLER) == CONTENT))
 
     @lazy
+    def is_vague(self) -> Mask:
+        """Whether all its content words make a poor name alone ("approach"). Filler is vague too."""
+        return read_only(~self.mostly_has(self._tokens.traits & (CONTENT | FILLER | VAGUE) == CONTENT))
+
+    @lazy
+    def is_run_on(self) -> Mask:
+        """Whether a title runs into its text in it, as the capitals show: "Clinic Small animal"."""
+        is_capitalised = has(self._tokens.traits, CAPITAL)
+        is_second = is_capitalised.take(self._starts + 1, mode="clip") & (self._lasts > self._starts + 1)
+        return read_only(self._mostly(is_second & ~is_capitalised.take(self._lasts)))
+
+    def completions(self, is_shared: Mask, is_wanted: Mask) -> dict[int, str]:
+        """Names for the wanted terms from the shared nouns that they stand by: "lost parcel" for "lost"."""
+        return completions(self._tokens, self._words, is_shared, is_wanted)
+
+    @lazy
     def completeness(self) -> Floats:
         """The share of its occurrences outside its commonest longer noun phrase: near 0 for "Los" or "Angeles"."""
         runs, traits = self._runs, self._tokens.traits
@@ -162,6 +191,13 @@ class Phrases:
         """The terms of a phrase in order, stop words included."""
         start = self._starts[self._bounds[phrase]]
         return tuple(self._tokens.term[start : start + self.length[phrase]].tolist())
+
+    def numbers(self, runs: Sequence[tuple[int, ...]]) -> Ints:
+        """The phrase that each run of terms is, or -1."""
+        may_match = np.isin(self.padded_terms[:, 0], [run[0] for run in runs]).nonzero()[0]
+        keys = zip(self.padded_terms[may_match].tolist(), self.length[may_match].tolist(), strict=True)
+        number_of = dict(zip((tuple(terms[:length]) for terms, length in keys), may_match.tolist(), strict=True))
+        return np.array([number_of.get(run, -1) for run in runs], dtype=int)
 
     def starts(self, phrase: int) -> Ints:
         """The tokens at which a phrase starts."""

@@ -9,7 +9,7 @@ from es_topiclabel.analysis.bans import Bans
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.pairs import Pairs
 from es_topiclabel.analysis.reports import is_report_by_rule
-from es_topiclabel.analysis.traits import CONTENT, FILLER, PUNCTUATION
+from es_topiclabel.analysis.traits import CONTENT, FILLER, NOUN, PUNCTUATION, VAGUE
 
 
 class Reading(NamedTuple):
@@ -32,6 +32,14 @@ class Reading(NamedTuple):
     def is_report(self) -> bool:
         """As `Phrases.is_report`, but without the help of context."""
         return not self.is_filler and is_report_by_rule(self.traits)
+
+    @property
+    def has_noun(self) -> bool:
+        return any(traits & CONTENT and traits & NOUN for traits in self.traits)
+
+    @property
+    def is_vague(self) -> bool:
+        return all(traits & (FILLER | VAGUE) for traits in self.traits if traits & CONTENT)
 
     @property
     def is_filler(self) -> bool:

@@ -42,6 +42,12 @@ DASH: Final = 1 << 20
 """Is a dash or a bar between spaces, or stands before one."""
 PARTICLE: Final = 1 << 21
 """May complete a verb, as in "timed out"."""
+IGNORED: Final = 1 << 22
+"""Is one of the request's stop words or bans."""
+MEASURE: Final = 1 << 23
+"""Is an amount with its unit, as "16GB"."""
+VAGUE: Final = 1 << 24
+"""Alone it makes a poor name in most lists, as "approach" or "level"."""
 
 MARKS: Final = COMMA | COLON | DASH
 PLAIN_NOUN: Final = CONTENT | OPENS | CLOSES | NOMINAL | NOUN

@@ -19,9 +19,11 @@ from es_topiclabel.analysis.traits import (
     DASH,
     DEPENDENT,
     FILLER,
+    MEASURE,
     NOMINAL,
     NOUN,
     NUMBER,
+    OPENS,
     PLAIN_NOUN,
     PUNCTUATION,
 )
@@ -30,6 +32,8 @@ LONGEST_WORD = 60
 REMEMBERED_WORDS = 100_000
 _SITE_ENDINGS = (".com", ".org", ".edu", ".gov", ".info", ".de", ".uk", ".tr", ".fm")
 _MARKS = {",": PUNCTUATION | COMMA, ":": PUNCTUATION | COLON, SEPARATOR: PUNCTUATION | DASH}
+_MEASURE = re.compile(r"\d[\d.,]*([kmgt]b|[kmg]?hz|[mc]?[lm]|k?[wv]|mah|k?g|lbs?|oz|in|inch|ft)")
+_COUNT = re.compile(r"\d+-?(x|pcs?|pieces?|packs?|pk|pairs?|sets?)")
 _JOINERS = re.compile(r"[-_()](?<=\w.)")
 """Left out of a stem, so that "e-mail" is "email" and "401(k)" is "401k"."""
 
@@ -95,6 +99,10 @@ def _describe(word: str, lower: str, stem: str, known: Language) -> Entry:
     traits = _traits_by_tag(lower) if known.code == "zh" and not word.isascii() else _traits_by_form(word, known)
     if lower.endswith(_SITE_ENDINGS):
         traits |= FILLER
+    if _MEASURE.fullmatch(lower):
+        traits |= MEASURE | FILLER
+    if _COUNT.fullmatch(lower):
+        traits = traits & ~OPENS | FILLER
     if lower.endswith("'s"):
         traits &= ~NOUN
     return stem, known.word_classes.apply(lower, traits)

@@ -87,6 +87,17 @@ def sparse(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) ->
     return matrix
 
 
+def membership(row_sets: Sequence[Ints], row_count: int) -> Sparse:
+    """Sets × rows: 1 for a member."""
+    rows, bounds = np.concatenate([np.zeros(0, int), *row_sets]), np.cumsum([0, *map(len, row_sets)])
+    return csr_array((np.ones(len(rows), np.float32), rows, bounds), shape=(len(row_sets), row_count))
+
+
+def presence(matrix: Sparse) -> Sparse:
+    """1 for each stored entry."""
+    return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
 def entry_rows(matrix: Sparse) -> Ints:
     """The row of each stored entry."""
     return np.arange(matrix.shape[0]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])

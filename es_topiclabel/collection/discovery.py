@@ -83,9 +83,7 @@ class Discoverer:
         return described(topic_set, result, sample, {one["key"]: one["count"] for one in entries})
 
     def _plan(self, **changes: Any) -> Plan:
-        plan = self.planner.plan({**self.options, "topics": None, "keep_topics": False, **changes})
-        params = {**plan.params, "auto": {"thorough": True, **plan.params.get("auto", {})}}
-        return replace(plan, params=params)
+        return self.planner.plan({**self.options, "topics": None, "keep_topics": False, **changes})
 
 
 def _sizes(result: Result) -> dict[str, int]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from es_topiclabel.base.deadline import Deadline, OutOfTime
 from es_topiclabel.base.errors import InputError, OptionError
-from es_topiclabel.collection.reach import with_fitted_reach
 from es_topiclabel.collection.sampling import Sample
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
 from es_topiclabel.pipeline.finding import find_topics
@@ -27,10 +26,9 @@ def sample_topics(sample: Sample, plan: Plan) -> tuple[TopicSet, Result]:
         raise InputError(" ".join([f"No topics were found in {sample.total:,} documents.", *found.warnings]))
 
     assigning = replace(request.with_options(topics=found.topic_set), deadline=Deadline())
-    if len(set(analysis.corpus.languages)) > 1:
-        # A set reads every document in its own language.
-        analysis = analyse_records(analysis.records, assigning)
-    topic_set = with_fitted_reach(found.topic_set, found.clusters, analysis, assigning)
+    # A set reads every document alone, and in the set's language.
+    analysis = analyse_records(analysis.records, assigning)
+    topic_set = found.topic_set
     result = result_of(analysis, assign_topics(analysis, topic_set, assigning), assigning)
     warnings = {text: code for text, code in request.progress.warnings.items() if code != "stale_topics"}
     result = replace(result, warnings=tuple(warnings), warning_codes=tuple(warnings.values()))

@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Self
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.analysis.space import Profile
 from es_topiclabel.base.arrays import Floats, Ints
 from es_topiclabel.contract.support import Support
 from es_topiclabel.options import Model, Options
@@ -30,6 +31,12 @@ class Group:
     """How good the group is. Default: how similar the words of its rows are."""
     children: Sequence["Group"] = ()
     """Sub-groups, in rows of the same corpus. Without them, `depth` runs the algorithm again inside the group."""
+    is_seed: bool = False
+    """Whether the rows are only examples. If all groups are seeds, the host learns a topic from each and assigns."""
+    cues: Sequence[str] = ()
+    """Words and phrases that point to the topic, beside those of its rows."""
+    profile: Profile | None = field(default=None, repr=False)
+    """What the host learnt of a seed."""
 
 
 class Request(ABC):

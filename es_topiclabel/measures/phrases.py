@@ -15,6 +15,8 @@ BEST_RELEVANCE = len(PHRASE_MEASURES)
 NEED_OTHER_CLUSTERS = ("discrimination", "minimal_overlap", "uniqueness")
 TRUE_FROM = 0.5
 """The support from which a row counts as containing a label that its cluster never spells out."""
+BY_CHANCE = 0.25
+"""The support that any name has."""
 CELLS_AT_ONCE = 4_000_000
 NAMES = (*PHRASE_MEASURES, "relevance")
 
@@ -54,7 +56,7 @@ def phrase_measures(siblings: Siblings, synonymy: Synonymy, request: Request) ->
     weights = np.array([options.weights.get(name, 1.0) for name in PHRASE_MEASURES])
     # A measure that is undefined counts 0, unless it is for want of other clusters.
     counts = np.array([len(siblings) > 1 or name not in NEED_OTHER_CLUSTERS for name in PHRASE_MEASURES])
-    relevance = BEST_RELEVANCE * ratio(weights @ np.nan_to_num(parts).clip(0, 1), weights @ counts)
+    relevance = BEST_RELEVANCE * labels.truth * ratio(weights @ np.nan_to_num(parts).clip(0, 1), weights @ counts)
     return PhraseMeasures(np.vstack([parts, relevance]), ndcg(relevance, labels.counts))
 
 
@@ -90,9 +92,14 @@ class _Labels:
         which, rows, frequency = count_pairs(*self.corpus.occurrences(self.texts))
         self.frequency = np.bincount(which, frequency, len(self.texts))
         self.is_spelt_out = np.bincount(which, siblings.membership[rows, self.owners[which]], len(self.texts)) > 0
+        self.truth = np.ones(len(self.texts))
+        """Scales `relevance`, so that good form cannot make up for a name that nothing bears out."""
         if len(absent := (~self.is_spelt_out).nonzero()[0]):
             evidence = request.support(self.corpus).evidence([self.texts[at] for at in absent])
             places, supported = (evidence.support >= TRUE_FROM).nonzero()
+            members = siblings.membership.T[self.owners[absent]]
+            inside = np.vecdot(evidence.support, members) / members.sum(axis=1).clip(1)
+            self.truth[absent] = ((inside - BY_CHANCE) / (TRUE_FROM - BY_CHANCE)).clip(0, 1)
             kept = self.is_spelt_out[which]
             which, rows = np.append(which[kept], absent[places]), np.append(rows[kept], supported)
         memberships = siblings.membership[rows]

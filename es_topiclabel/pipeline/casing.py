@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.analysis.general import general_subjects
 from es_topiclabel.analysis.languages import language
 from es_topiclabel.base.arrays import Mask, run_starts
 from es_topiclabel.base.lazy import lazy
 from es_topiclabel.contract.methods import Group
+from es_topiclabel.result import Label
 
 NAME_SHARE = 0.8
 """A word is a name if running text gives it a capital at least this often."""
@@ -31,17 +31,22 @@ class Casing:
         return [
             replace(
                 group,
-                labels=[replace(label, text=self._cased(label.text)) for label in group.labels],
+                labels=[replace(label, text=self._cased(label)) for label in group.labels],
                 children=self.of_groups(group.children),
             )
             for group in groups
         ]
 
-    def _cased(self, label: str) -> str:
+    def _cased(self, label: Label) -> str:
         # A stop word that counts as content here is part of a name: "Doctor Who".
-        kept = {word for word in self._corpus.reader.read(label).words if word.lower() in self._language.stop_words}
+        kept = {
+            word for word in self._corpus.reader.read(label.text).words if word.lower() in self._language.stop_words
+        }
+        # A taxonomy's name is in sentence case, so a capital after its first word is a name's.
+        if label.origin and label.origin.get("taxonomy"):
+            kept |= {word for word in label.text.split()[1:] if not word.islower()}
         return _WORD.sub(
-            lambda word: word[0] if word[0] in kept else self._cased_word(word[0], word.start() == 0), label
+            lambda word: word[0] if word[0] in kept else self._cased_word(word[0], word.start() == 0), label.text
         )
 
     def _cased_word(self, word: str, is_first: bool) -> str:
@@ -65,7 +70,7 @@ class Casing:
             return True
         known = self._corpus.vocabulary.term_of_stem
         terms = [known[stem] for stem in self._corpus.stems_of(word) if stem in known]
-        return word in self._names_in_subjects or any(self._is_name_term[terms])
+        return any(self._is_name_term[terms])
 
     @lazy
     def _is_name_term(self) -> Mask:
@@ -80,9 +85,3 @@ class Casing:
         capitals = np.bincount(tokens.term, tells & is_capitalised, len(corpus.stems))
         is_name: Mask = (capitals > 0) & (capitals >= NAME_SHARE * counts)
         return is_name
-
-    @lazy
-    def _names_in_subjects(self) -> set[str]:
-        """Subjects are in sentence case, so a capital after the first word is a name's."""
-        subjects = general_subjects(self._corpus.language)
-        return {word for subject in subjects for word in subject.name.split()[1:] if not word.islower()}

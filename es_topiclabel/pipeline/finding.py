@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.pipeline.analysing import Analysis
 from es_topiclabel.pipeline.given import groups_by_field
-from es_topiclabel.pipeline.grouping import form_groups, with_children, with_leftovers
+from es_topiclabel.pipeline.grouping import form_groups, settled, with_children, with_leftovers
 from es_topiclabel.pipeline.naming import DEFAULT_LABELER, name_groups, only_named, try_labeler
-from es_topiclabel.pipeline.presenting import confident_enough, in_label_case
+from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
 from es_topiclabel.topics import Topic
@@ -34,11 +35,15 @@ def find_topics(analysis: Analysis, request: RunningRequest) -> Found:
     corpus, options = analysis.corpus, request.options
     if options.group_by:
         given = groups_by_field(analysis.records_by_row, options.group_by, request)
-        found = replace(_named(corpus, list(given.values()), request), values=list(given))
+        groups = with_children(corpus, list(given.values()), request, options.depth)
+        found = replace(_named(corpus, groups, request), values=list(given))
     else:
         groups = form_groups(corpus, request)
         if not groups and options.assign_all and corpus.has_text.any():
             groups = [Group(np.flatnonzero(corpus.has_text))]
+        groups = with_children(corpus, groups, request, options.depth)
+        if all(group.is_seed for group in groups):
+            groups = settled(corpus, groups, request)
         found = replace(_named(corpus, groups, request), algorithm=options.algorithm)
 
     # Groups that the caller's field or vectors made stay even if their text offers no name.
@@ -47,19 +52,19 @@ def find_topics(analysis: Analysis, request: RunningRequest) -> Found:
         groups = _with_stand_ins(groups, found.values)
     elif options.vector_field and corpus.vectors is not None:
         groups = _with_stand_ins(groups, [f"Group {at + 1}" for at in range(len(groups))])
-    found = presented(corpus, replace(found, groups=only_named(groups)), request)
-    if found.groups and options.assign_all:
-        return replace(found, groups=with_leftovers(corpus, found.groups))
-    return found
+    found = replace(found, groups=in_label_case(corpus, only_named(groups), request))
+    return _with_all_rows(corpus, found, request) if options.assign_all and found.groups else found
 
 
-def presented(corpus: Corpus, found: Found, request: RunningRequest) -> Found:
-    """As `min_confidence` and `label_case` ask."""
-    shown = confident_enough(corpus, found.groups, request)
-    if found.groups and not shown:
+def _with_all_rows(corpus: Corpus, found: Found, request: RunningRequest) -> Found:
+    """Weak topics go first, so that their rows find another."""
+    least = request.options.min_confidence
+    is_kept = ~(request.confidence(corpus, found.groups) < least) if least else [True] * len(found.groups)
+    if not any(is_kept):
         warn_of_low_confidence(request)
-    values = [found.values[at] for at in shown] if found.values else ()
-    return replace(found, groups=in_label_case(corpus, list(shown.values()), request), values=values)
+        return replace(found, groups=[], values=())
+    groups = with_leftovers(corpus, list(compress(found.groups, is_kept)), request)
+    return replace(found, groups=groups, values=list(compress(found.values, is_kept)))
 
 
 def warn_of_low_confidence(request: Request) -> None:
@@ -71,9 +76,9 @@ def warn_of_low_confidence(request: Request) -> None:
 def _named(corpus: Corpus, groups: list[Group], request: RunningRequest) -> Found:
     """With the chosen labeler's names or, if it fails, the default ones."""
     options = request.options
-    groups = with_children(corpus, groups, request, options.depth)
-    # The default algorithm has already named its groups as the default labeler does.
-    chosen = None if options.labeler == options.algorithm == DEFAULT_LABELER else options.labeler
+    # An algorithm whose seeds have names has chosen them as its namesake among the labelers would.
+    is_named = options.labeler == options.algorithm and all(group.is_seed and group.labels for group in groups)
+    chosen = None if is_named else options.labeler
     if chosen == DEFAULT_LABELER:
         return Found(name_groups(corpus, groups, chosen, request), labeler=chosen)
     if chosen and (named := try_labeler(corpus, groups, chosen, request)) is not None:

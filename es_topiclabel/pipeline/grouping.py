@@ -7,15 +7,14 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base import limits
-from es_topiclabel.base.arrays import Floats, Ints, Mask, tally, unit_rows
+from es_topiclabel.base.arrays import Floats, Ints, Mask
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.guards import blaming, checked_groups
 from es_topiclabel.pipeline.request import RunningRequest
+from es_topiclabel.topics.learning import assigned, with_profiles
 
 SMALLEST_SPLIT_SHARE = 1 / 400
 """Of the whole list. Splitting smaller groups would end a long list's tree in thousands of chance pairs."""
-CENTRE_SHARE = 0.8
-"""Of the mean vector. With all of it taken away, a group of nearly all rows would have no direction left."""
 
 
 def form_groups(corpus: Corpus, request: RunningRequest) -> list[Group]:
@@ -38,18 +37,36 @@ def with_children(corpus: Corpus, groups: Sequence[Group], request: RunningReque
     return _trees(corpus, groups, request, depth, fewest)
 
 
-def with_leftovers(corpus: Corpus, groups: Sequence[Group]) -> list[Group]:
+def settled(corpus: Corpus, seeds: Sequence[Group], request: RunningRequest) -> list[Group]:
+    """The topics that these trees are examples of, each with the rows that it draws."""
+    support, smallest = request.support(corpus), request.options.min_cluster_size
+
+    def large_enough(groups: Sequence[Group]) -> list[Group]:
+        return [replace(one, children=large_enough(one.children)) for one in groups if len(one.rows) >= smallest]
+
+    groups = with_profiles(corpus, seeds, support)
+    while groups:
+        request.check_time()
+        drawn = assigned(groups, support.space)
+        # The rows of a topic that goes may be drawn by another.
+        if count_all(groups := large_enough(drawn)) == count_all(drawn):
+            break
+    return groups
+
+
+def count_all(groups: Sequence[Group]) -> int:
+    return sum(1 + count_all(group.children) for group in groups)
+
+
+def with_leftovers(corpus: Corpus, groups: Sequence[Group], request: RunningRequest) -> list[Group]:
     """Each row outside all groups joins the most similar one; a row that resembles none joins the first."""
-    is_left = np.ones(len(corpus), dtype=bool)
-    for group in groups:
-        is_left[group.rows] = False
-    left = is_left.nonzero()[0]
-    similarity = _similarity_to_centroids(corpus, left, groups)
-    nearest = similarity.argmax(axis=1)
-    grown = []
-    for at, group in enumerate(groups):
-        rows = np.append(group.rows, left[nearest == at])
-        strengths = np.append(strengths_of(group), similarity[nearest == at, at].clip(0, 1))
+    support, is_left = request.support(corpus), np.ones(len(corpus), dtype=bool)
+    is_left[np.concatenate([group.rows for group in groups])] = False
+    groups, grown = with_profiles(corpus, groups, support), []
+    for group, drawn in zip(groups, assigned(groups, support.space, assign_all=True), strict=True):
+        is_new = is_left[drawn.rows]
+        rows = np.append(group.rows, drawn.rows[is_new])
+        strengths = np.append(strengths_of(group), strengths_of(drawn)[is_new])
         grown.append(replace(group, rows=np.sort(rows), strengths=strengths[rows.argsort()]))
     return grown
 
@@ -70,19 +87,6 @@ def inside(parent: Group, row_count: int) -> list[Group]:
     new_rows = np.zeros(row_count, dtype=int)
     new_rows[parent.rows] = np.arange(len(parent.rows))
     return renumbered(parent.children, new_rows)
-
-
-def _similarity_to_centroids(corpus: Corpus, rows: Ints, groups: Sequence[Group]) -> Floats:
-    """Rows × groups. Vectors are seen from the list's centre, or the vaguest group would be nearest to everything."""
-    owners = np.arange(len(groups)).repeat([len(group.rows) for group in groups])
-    members = tally(owners, np.concatenate([group.rows for group in groups]), (len(groups), len(corpus)))
-    sums = members @ corpus.tfidf
-    by_words: Floats = (corpus.tfidf[rows] @ sums.T).toarray() / np.sqrt((sums * sums).sum(axis=1)).clip(1e-9)
-    if (vectors := corpus.vectors) is None:
-        return by_words
-    centred = unit_rows((vectors - CENTRE_SHARE * vectors.mean(axis=0)) * vectors.any(axis=1, keepdims=True))
-    by_meaning: Floats = centred[rows] @ unit_rows(members @ centred).T
-    return ((by_words + by_meaning) / 2).round(4)
 
 
 def _trees(corpus: Corpus, groups: Sequence[Group], request: RunningRequest, depth: int, fewest: int) -> list[Group]:

@@ -85,7 +85,8 @@ def _checked_group(group: Group, row_count: int) -> Group:
     labels = [_checked_label(label) for label in _listed(group.labels, Label)]
     score = None if group.score is None else figure(group.score)
     children = checked_groups(group.children, row_count) if group.children else ()
-    return Group(rows.astype(int), labels, np.minimum(np.maximum(strengths, 0), 1), score, children)
+    cues = tuple(_listed(group.cues, str))
+    return Group(rows.astype(int), labels, strengths.clip(0, 1), score, children, bool(group.is_seed), cues)
 
 
 def _checked_label(label: Label) -> Label:

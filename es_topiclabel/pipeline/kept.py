@@ -11,7 +11,7 @@ from es_topiclabel.pipeline.finding import Found, warn_of_low_confidence
 from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.result import Label
 from es_topiclabel.topics import Topic, TopicSet
-from es_topiclabel.topics.assigning import Members, assign
+from es_topiclabel.topics.assigning import Members, assign_to_set
 
 STALE_SHARE = 0.25
 """Of the documents that a set is expected to cover, how many it may miss."""
@@ -22,10 +22,10 @@ Tree = Mapping[str | None, Sequence[Topic]]
 
 def assign_topics(analysis: Analysis, topic_set: TopicSet, request: Request) -> Found:
     corpus = analysis.corpus
-    members = assign(corpus, analysis.records_by_row, topic_set, request)
+    members = assign_to_set(corpus, analysis.records_by_row, topic_set, request)
     is_left = corpus.has_text.copy()
     for topic in topic_set.children():
-        is_left[list(members[topic.key])] = False
+        is_left[members[topic.key][0]] = False
     left, total = np.count_nonzero(is_left), np.count_nonzero(corpus.has_text)
     # A facet's topics were never meant to cover all matches, and it counts the others.
     is_stale = total - left < (1 - STALE_SHARE) * (1 - topic_set.unassigned_share) * total
@@ -33,9 +33,9 @@ def assign_topics(analysis: Analysis, topic_set: TopicSet, request: Request) -> 
         advice = "It may be out of date, or made for other documents."
         request.warn(f"{left:,} of {total:,} documents fit no topic of the set. {advice}", "stale_topics")
     shown = shown_tree(topic_set, request.options)
-    if topic_set.entries and not shown[None]:
+    if topic_set.topics and not shown[None]:
         warn_of_low_confidence(request)
-    tree = {parent: [topic for topic in topics if members[topic.key]] for parent, topics in shown.items()}
+    tree = {parent: [topic for topic in topics if len(members[topic.key][0])] for parent, topics in shown.items()}
     groups = _groups(tree, None, members, request.options)
     # Names are told by their spelling in the hits, and a facet's labels must not change with those.
     groups = groups if request.options.is_facet else in_label_case(corpus, groups, request)
@@ -65,7 +65,7 @@ def labels_of(topic: Topic, options: Options) -> list[Label]:
 def _groups(tree: Tree, parent: str | None, members: Members, options: Options) -> list[Group]:
     groups = []
     for topic in tree.get(parent, ()):
-        rows, strengths = np.array(list(members[topic.key])), np.array(list(members[topic.key].values()))
+        rows, strengths = members[topic.key]
         children = _groups(tree, topic.key, members, options)
         groups.append(Group(rows, labels_of(topic, options), strengths, round(float(strengths.mean()), 3), children))
     return groups

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base.errors import PluginError
 from es_topiclabel.contract.methods import Group, Measure
+from es_topiclabel.measures.facet import facet_measures
 from es_topiclabel.measures.labeling import Siblings
 from es_topiclabel.measures.phrases import PhraseMeasures, phrase_measures
 from es_topiclabel.measures.synonymy import Synonymy
@@ -38,11 +39,10 @@ def numbered(groups: Sequence[Group], prefix: str = "") -> Iterator[tuple[str, G
 def measure_groups(corpus: Corpus, groups: Sequence[Group], request: RunningRequest) -> Measured:
     """Each label is judged among its cluster's siblings; the overall figures are those of the top level."""
     measured = Measured({cluster: tuple(group.labels) for cluster, group in numbered(groups)}, {}, {})
-    if clusters := {cluster: group for cluster, group in numbered(groups) if group.labels}:
-        request.check_time()
-        measured.confidences.update(
-            zip(clusters, request.confidence(corpus, list(clusters.values())).tolist(), strict=True)
-        )
+    request.check_time()
+    confidences = request.confidence(corpus, [group for _, group in numbered(groups)])
+    pairs = zip(numbered(groups), confidences.tolist(), strict=True)
+    measured.confidences.update({cluster: figure(value) if group.labels else None for (cluster, group), value in pairs})
     if request.options.measures is False:
         return measured
     request.check_time()
@@ -56,6 +56,9 @@ def measure_groups(corpus: Corpus, groups: Sequence[Group], request: RunningRequ
 
     terms = term_measures(top_level, synonymy)
     terms["hierarchical_consistency"] = hierarchical_consistency(corpus, [group for _, group in numbered(groups)])
+    of_top_level = confidences[["." not in cluster for cluster in measured.labels]]
+    facet = facet_measures(corpus, request.support(corpus), groups, of_top_level)
+    measured.overall["facet"] = {name: figure(round(value, 3)) for name, value in facet.items()}
     measured.overall["terms"] = {name: figure(value) for name, value in terms.items()}
     measured.overall["phrases"] = {name: figure(value) for name, value in phrases.means().items()}
     measured.overall.update(_plugin_measures(corpus, groups, request))

@@ -8,12 +8,14 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.base.deadline import OutOfTime
 from es_topiclabel.base.errors import PluginError
 from es_topiclabel.contract.methods import Group
+from es_topiclabel.options import Options
 from es_topiclabel.pipeline.grouping import inside, renumbered
 from es_topiclabel.pipeline.guards import blaming, checked_labels, for_plugins
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
 
-DEFAULT_LABELER = "auto"
+DEFAULT_LABELER = Options.model_fields["algorithm"].default
+"""It has the name of the default algorithm."""
 FAMILIES_AT_ONCE = 8
 LABELER_TIME_SHARE = 0.7
 """Of the time that is left; the rest is kept for the default labels and the measures."""
@@ -59,7 +61,7 @@ def name_groups(
             own = corpus.subset(group.rows, [parent] if parent else [])
             children = name_groups(own, inside(group, len(corpus)), labeler, request.under(parent), are_children=True)
             children = renumbered(children, group.rows)
-        return Group(group.rows, labels[: request.options.labels_per_cluster], group.strengths, group.score, children)
+        return replace(group, labels=labels[: request.options.labels_per_cluster], children=children)
 
     if labeler and any(group.children for group in groups) and request.labeler(labeler).waits:
         with ThreadPoolExecutor(FAMILIES_AT_ONCE) as threads:

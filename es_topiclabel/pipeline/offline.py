@@ -1,12 +1,15 @@
 """Reading and analysing documents outside a request, for plugins that learn from them beforehand."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from typing import Any
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.contract.support import Subject
 from es_topiclabel.pipeline.analysing import analyse_records
 from es_topiclabel.pipeline.plan import Planner
+from es_topiclabel.pipeline.registry import Registry
 from es_topiclabel.sources.records import as_records
 
 BATCH_SIZE = 1_000
@@ -22,6 +25,13 @@ def analyse_texts(
         analysis = analyse_records(as_records(batch), plan.start())
         yield analysis.corpus, [done + position for position in analysis.positions]
         done += len(batch)
+
+
+@cache
+def general_subjects(language: str = "en") -> tuple[Subject, ...]:
+    """The subjects of the general taxonomy that have a name in this language. There may be none."""
+    taxonomy = Registry().general_taxonomy
+    return tuple(taxonomy.subjects(language)) if taxonomy else ()
 
 
 def field_values(document: Mapping[str, Any], path: str) -> list[Any]:

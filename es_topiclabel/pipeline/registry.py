@@ -13,12 +13,13 @@ import pluggy
 from es_topiclabel.base.errors import OptionError, unknown
 from es_topiclabel.contract import hooks
 from es_topiclabel.contract.methods import Clusterer, Labeler, Method, Paradigm
+from es_topiclabel.contract.subjects import GeneralTaxonomy
 
 if TYPE_CHECKING:
     from typer import Typer
 
 HOST_DISTRIBUTION = "es-topiclabel"
-RESERVED_NAMES = {("measure", "terms"), ("measure", "phrases"), ("embedder", "none")}
+RESERVED_NAMES = {("measure", "facet"), ("measure", "terms"), ("measure", "phrases"), ("embedder", "none")}
 Kind = TypeVar("Kind", bound=Method)
 
 logger = logging.getLogger("es_topiclabel")
@@ -49,6 +50,7 @@ class Registry:
 
     def __init__(self, extra: Iterable[object] = ()) -> None:
         self.plugins: list[Plugin] = []
+        self.general_taxonomy: GeneralTaxonomy | None = None
         self._methods: dict[tuple[str, str], tuple[type[Method], Plugin]] = {}
         self._manager = pluggy.PluginManager(hooks.PROJECT)
         self._manager.add_hookspecs(hooks)
@@ -115,13 +117,15 @@ class Registry:
             raise
         if not self._manager.get_hookcallers(source):
             plugin.report("It is no method class, and has no function marked with @hookimpl.")
+        self.general_taxonomy = self._call(at, "general_taxonomy") or self.general_taxonomy
         self._call(at, "register_methods", register=lambda method: self._register(plugin, method))
 
-    def _call(self, at: int, hook: str, **arguments: object) -> None:
+    def _call(self, at: int, hook: str, **arguments: object) -> Any:
         """Run a hook for one plugin alone: pluggy would let an exception skip the rest."""
         for implementation in getattr(self._manager.hook, hook).get_hookimpls():
             if implementation.plugin_name == str(at):
-                implementation.function(*(arguments[name] for name in implementation.argnames))
+                return implementation.function(*(arguments[name] for name in implementation.argnames))
+        return None
 
     def _register(self, plugin: Plugin, method: type[Method]) -> None:
         if fault := _fault(method):

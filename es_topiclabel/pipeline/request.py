@@ -69,7 +69,7 @@ class RunningRequest(Request):
     def support(self, corpus: Corpus) -> CorpusSupport:
         supports = self.progress.supports
         if (support := supports.get(corpus)) is None:
-            support = CorpusSupport(corpus, self.embedder, has_stored_vectors=bool(self.options.vector_field))
+            support = CorpusSupport(corpus, self.embedder, self.registry.general_taxonomy)
             with self.progress.lock:
                 supports[corpus] = support
                 # A tree has a corpus for each cluster. That of the whole list is the first, and stays.

@@ -10,11 +10,12 @@ import numpy as np
 from es_topiclabel.base.deadline import Deadline, OutOfTime
 from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
-from es_topiclabel.pipeline.finding import Found, find_topics, presented
+from es_topiclabel.pipeline.finding import Found, find_topics, warn_of_low_confidence
 from es_topiclabel.pipeline.given import groups_of_labeling
 from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.measuring import Measured, compare_labelers, measure_groups, numbered
 from es_topiclabel.pipeline.plan import Plan
+from es_topiclabel.pipeline.presenting import in_label_case, without_weak_topics
 from es_topiclabel.pipeline.report import Report, unassigned
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Result
@@ -50,8 +51,8 @@ def cluster_or_warn(documents: Sequence[Any], plan: Plan) -> Result:
 def measure(documents: Iterable[Any], clusters: Iterable[Any], plan: Plan) -> Result:
     request = replace(plan.start(), deadline=Deadline())
     analysis = analyse_records(as_records(documents), request)
-    given = Found(groups_of_labeling(clusters, analysis.positions))
-    return result_of(analysis, presented(analysis.corpus, given, request), request)
+    groups = groups_of_labeling(clusters, analysis.positions)
+    return result_of(analysis, Found(in_label_case(analysis.corpus, groups, request)), request)
 
 
 def _cluster(records: Sequence[Record], request: RunningRequest, is_search: bool) -> Result:
@@ -76,12 +77,15 @@ def result_of(analysis: Analysis, found: Found, request: RunningRequest, *, is_s
     if options.keep_topics or (is_search and options.is_facet and not options.topic_set):
         hits = analysis.records_by_row if is_search else ()
         topic_set = options.topic_set or keep_topics(corpus, found.groups, clusters, request, hits)
-    return Result(
-        clusters=clusters,
-        topic_set=topic_set,
-        unassigned=unassigned(analysis.records, clusters),
-        measures=measured.overall,
-        compare=compare,
+    result = Result(clusters=clusters, topic_set=topic_set, measures=measured.overall, compare=compare)
+    # A set hides its own weak topics, and with `assign_all` they are gone.
+    if options.min_confidence and clusters and not (found.kept or options.assign_all):
+        result = without_weak_topics(result, options.min_confidence)
+        if not result.clusters:
+            warn_of_low_confidence(request)
+    return replace(
+        result,
+        unassigned=unassigned(analysis.records, result.clusters),
         algorithm=found.algorithm,
         labeler=found.labeler,
         language=corpus.language,

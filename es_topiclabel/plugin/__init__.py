@@ -1,19 +1,20 @@
 """Everything that a plugin may import. docs/plugins.md is the guide."""
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.analysis.general import GENERAL, Subject, general_subjects
 from es_topiclabel.analysis.phrases import Phrases
+from es_topiclabel.analysis.space import Space
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.wordnet import WordNet
-from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, sum_rows, tally, top, unit_rows
+from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, membership, sum_rows, tally, top, unit_rows
 from es_topiclabel.base.atomic import replacing
 from es_topiclabel.base.errors import EngineError, InputError, OptionError, TopicLabelError
 from es_topiclabel.contract.hooks import Register, hookimpl
 from es_topiclabel.contract.methods import Clusterer, Embedder, Group, Labeler, Measure, Request
 from es_topiclabel.contract.ranking import best_labels
-from es_topiclabel.contract.support import Evidence, Support
+from es_topiclabel.contract.subjects import GENERAL, GeneralTaxonomy
+from es_topiclabel.contract.support import Evidence, Subject, Support
 from es_topiclabel.options import Model, OperatorOnly
-from es_topiclabel.pipeline.offline import analyse_texts, field_values
+from es_topiclabel.pipeline.offline import analyse_texts, field_values, general_subjects
 from es_topiclabel.result import Label
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "EngineError",
     "Evidence",
     "Floats",
+    "GeneralTaxonomy",
     "Group",
     "InputError",
     "Ints",
@@ -37,6 +39,7 @@ __all__ = [
     "Phrases",
     "Register",
     "Request",
+    "Space",
     "Sparse",
     "Subject",
     "Support",
@@ -48,6 +51,7 @@ __all__ = [
     "field_values",
     "general_subjects",
     "hookimpl",
+    "membership",
     "replacing",
     "sum_rows",
     "tally",

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from es_topiclabel import EngineError, InputError, OptionError, TopicLabelError
-from es_topiclabel.analysis.general import GENERAL
 from es_topiclabel.base.deadline import Deadline
 from es_topiclabel.base.json_types import Json, JsonView
+from es_topiclabel.contract.subjects import GENERAL
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.server.operator_sets import shown_result
+from es_topiclabel.server.operator_sets import shown_result, without_params
 from es_topiclabel.server.parsing import as_engines_read, encode, parse_object
 from es_topiclabel.server.worker import Job
 
@@ -55,7 +55,7 @@ def with_plan(job: Job, options: JsonView, work: Callable[[Plan], Json], *, is_s
     _check_taxonomy(options, result["warnings"])
     if isinstance(name := options.get("topics"), str):
         return shown_result(result, name, job.policy.topic_sets[name])
-    return result
+    return result | ({"topic_set": without_params(result["topic_set"])} if "topic_set" in result else {})
 
 
 def _check_taxonomy(options: JsonView, messages: list[str]) -> None:

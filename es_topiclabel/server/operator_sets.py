@@ -6,7 +6,7 @@ whatever a set or a result gains later is withheld.
 
 import json
 from collections.abc import Container, Mapping
-from typing import cast
+from typing import Any, cast
 
 from es_topiclabel import OptionError, Options, TopicSet
 from es_topiclabel.base.json_types import Json, JsonView
@@ -75,6 +75,13 @@ def without_hits(topic_set: TopicSet) -> TopicSet:
     """Posted documents may claim any id, and must not learn the topic of the document that has it."""
     entries = tuple(topic.model_copy(update={"hits": (), "not_hits": ()}) for topic in topic_set.entries)
     return topic_set.model_copy(update={"entries": entries, "other_hits": ()})
+
+
+def without_params(stored: Any) -> Any:
+    """A set's parameters may name a model or a file, which a caller may neither choose nor learn."""
+    if isinstance(stored, Mapping) and isinstance(vectors := stored.get("vectors"), Mapping):
+        return {**stored, "vectors": {key: value for key, value in vectors.items() if key != "params"}}
+    return stored
 
 
 def check_search(search: Search, options: Options) -> None:

@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from es_topiclabel import Options, TopicLabeler, TopicSet
-from es_topiclabel.analysis.general import GENERAL
 from es_topiclabel.base.errors import OptionError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
+from es_topiclabel.contract.subjects import GENERAL
 from es_topiclabel.pipeline.plan import chosen_methods, params_by_method
 from es_topiclabel.server import operator_sets
 from es_topiclabel.server.operator_only import marked_fields, marked_in
@@ -47,7 +47,7 @@ class Policy:
                 raise OptionError(unknown(kind, requested[option], self._named[option]))
         own = {name: value for name, value in requested.items() if name not in self._reserved_options}
         if "topics" in own:
-            own["topics"] = operator_sets.name_of(own["topics"], self.topic_sets)
+            own["topics"] = operator_sets.without_params(operator_sets.name_of(own["topics"], self.topic_sets))
         options = self._resolved(self._layered(*self._for_index(index), own))
         parsed = self.parse(options)
         chosen = chosen_methods(parsed, self._registry)

@@ -1,74 +1,85 @@
 """Puts each document into the topics of a set, whatever other documents come with it."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.base.arrays import Floats, Ints
+from es_topiclabel.analysis.languages import language
+from es_topiclabel.analysis.space import Space, as_bytes
+from es_topiclabel.base.arrays import Floats, Ints, unit_rows
 from es_topiclabel.contract.methods import Request
+from es_topiclabel.measures.support import vector_share
 from es_topiclabel.sources.records import Record
-from es_topiclabel.topics import Topic, TopicSet
-from es_topiclabel.topics.parts import unpacked
-from es_topiclabel.topics.similarity import PROBE, own_vectors, seen_from, similarity
+from es_topiclabel.topics import TopicSet
+from es_topiclabel.topics.model import Model, Tree, assign
+from es_topiclabel.topics.parts import Word, origin_of, unpacked
 from es_topiclabel.topics.word_index import WordIndex
 
-ROWS_AT_ONCE = 1_000
+PROBE = "A small boat, a violin and two cups of coffee."
 SAME_MODEL = 0.9
 """The cosine of two vectors of the probe from which they are taken for one model's."""
+PRIOR_NAMES = 2
+"""In a set of mere names, their mean is taken from each. That of a few is shrunk by so many."""
+NAME_WORD_WEIGHT = 0.7
+DEFAULT_BAR, NAMES_BAR = 0.3, 0.12
+"""For a topic without a `min_similarity`: beside learnt topics, and in a set of mere names."""
 MATCHED_PREFIX = "topiclabel:"
 """Starts the names of the queries by which an engine says which topics a hit is in. Alone, it marks every such hit."""
 
-Members = dict[str, dict[int, float]]
-"""For each key, the rows of its topic with their strengths."""
+Members = dict[str, tuple[Ints, Floats]]
+"""For each key, the rows of its topic and their strengths."""
 Remembered = dict[tuple[str | None, ...], set[str]]
 """For the index, routing and id of a hit, the keys of its topics."""
 
 
-def assign(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, request: Request) -> Members:
-    """A row goes to the most similar topic of each level, if it is similar enough. `records` has one for each row."""
+def assign_to_set(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet, request: Request) -> Members:
+    """`records` has one for each row."""
     options = request.options
+    children = {parent: [topic.key for topic in topics] for parent, topics in topic_set.tree().items()}
+    parts = topic_set.parts()
+    if not (parts and len(corpus)):
+        return dict.fromkeys(parts, (np.zeros(0, int), np.zeros(0)))
+    # A deleted topic still draws its documents, so that its neighbours do not get them.
+    for parent, entries in () if options.assign_all else topic_set.deleted_parts().items():
+        parts[key := f"_deleted {parent}"] = entries
+        children.setdefault(parent, []).append(key)
+    bars = np.full(len(topic_set.entries), -np.inf) if options.assign_all else bars_of(topic_set)
     remembered = remembered_topics(topic_set, with_others=options.is_facet or not options.assign_all)
-    assignment = _Assignment(topic_set, _known_topics(records, remembered), assign_all=options.assign_all)
-    if not topic_set.entries or not len(corpus):
-        return assignment.members
-    words = _word_index(_ByIdentity(topic_set), corpus.language, options.synonyms)
-    has, weights = words.matches(corpus), words.weights
-    deciding = (weights >= 1).astype(float)
-    points, centres = _points_and_centres(corpus, topic_set, request) or (None, None)
-    for start in range(0, len(corpus), ROWS_AT_ONCE):
-        request.check_time()
-        rows = slice(start, start + ROWS_AT_ONCE)
-        cosines = None if points is None or centres is None else centres @ points[rows].T
-        similarities = similarity((has[rows] @ weights).T.toarray(order="C"), cosines)
-        similarities += (has[rows] @ deciding).T.toarray(order="C") > 0
-        assignment.add(np.arange(len(corpus))[rows], similarities.round(9))
-    return assignment.members
+    space, model = set_as_model(corpus, topic_set, request)
+    return assign(space, model, Tree(children, parts, bars), _known_topics(records, remembered))
 
 
-class _Assignment:
-    def __init__(self, topic_set: TopicSet, known: Mapping[int, set[str]], *, assign_all: bool) -> None:
-        self.members: Members = {topic.key: {} for topic in topic_set.topics}
-        self._tree, self._parts = topic_set.tree(), topic_set.parts()
-        self._bars = np.array([[-np.inf if assign_all else topic.min_similarity] for topic in topic_set.entries])
-        self._known = known
+def bars_of(topic_set: TopicSet) -> Floats:
+    usual = NAMES_BAR if topic_set.is_written else DEFAULT_BAR
+    return np.array([usual if topic.min_similarity is None else topic.min_similarity for topic in topic_set.entries])
 
-    def add(self, rows: Ints, similarities: Floats, parent: str | None = None) -> None:
-        """Share out rows among the sub-topics of `parent`. `similarities` is entries × these rows."""
-        topics = self._tree[parent]
-        parts = [self._parts[topic.key] for topic in topics]
-        best = np.array([similarities[own].max(axis=0) for own in parts])
-        belongs = np.array([(similarities[own] >= self._bars[own]).any(axis=0) for own in parts])
-        belongs &= best.argmax(axis=0) == np.arange(len(topics))[:, None]
-        for at, row in enumerate(rows.tolist()):
-            if row in self._known:
-                belongs[:, at] = [topic.key in self._known[row] for topic in topics]
-        for topic, is_member, strengths in zip(topics, belongs, best.clip(0, 1).round(3), strict=True):
-            self.members[topic.key].update(zip(rows[is_member].tolist(), strengths[is_member].tolist(), strict=True))
-            if topic.key in self._tree and is_member.any():
-                self.add(rows[is_member], similarities[:, is_member], topic.key)
+
+def set_as_model(corpus: Corpus, topic_set: TopicSet, request: Request) -> tuple[Space, Model]:
+    """The corpus as the set sees it, and the set's entries as arrays."""
+    entries, options = topic_set.entries, request.options
+    index = _word_index(_ByIdentity(topic_set), corpus.language, options.synonyms)
+    texts = [" ".join(one.words) or one.label for one in entries if not one.centre]
+    names = request.embed([f"{text} {text.lower()}" for text in texts] or [PROBE])
+    origin: Floats = np.zeros(0)
+    vectors, share = None, 0.0
+    if stored := topic_set.vectors:
+        origin, share = origin_of(stored), stored.share
+        vectors = corpus.vectors if _is_same_model(corpus, len(origin), stored.probe, request) else None
+    elif names is not None and topic_set.is_written:
+        vectors, share = corpus.vectors, vector_share(request.embedder, corpus.language)
+        origin, names = np.zeros(names.shape[1]), names - names.sum(axis=0) / (len(names) + PRIOR_NAMES)
+    space = Space.of(index.matches(corpus), vectors, origin, share)
+
+    centres = np.zeros((len(entries), len(space.origin)), dtype=np.float32)
+    if vectors is not None:
+        # A topic that a person wrote lies where its name and words do.
+        written = iter(() if names is None else as_bytes(unit_rows(names - origin)))
+        centres[:] = [unpacked(one.centre) if one.centre else next(written, 0 * origin) for one in entries]
+    return space, Model(centres, index.weights, index.deciding if index.deciding.nnz else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,35 +96,37 @@ class _ByIdentity:
 @lru_cache(maxsize=2)
 def _word_index(given: _ByIdentity, language: str, synonyms: tuple[str, ...]) -> WordIndex:
     """It is kept from batch to batch, as a large set has more words than a batch."""
-    return WordIndex([topic.weighted_forms() for topic in given.topic_set.entries], language, synonyms)
+    return WordIndex(weighted_words(given.topic_set, language), language, synonyms)
 
 
-def _points_and_centres(corpus: Corpus, topic_set: TopicSet, request: Request) -> tuple[Floats, Floats] | None:
-    if (space := topic_set.vectors) is None or (vectors := own_vectors(corpus, request)) is None:
-        return None
-    origin = unpacked(space.origin) * space.origin_length
-    if vectors.shape[1] != len(origin) or not _is_same_model(space.probe, request):
+def weighted_words(topic_set: TopicSet, code: str) -> list[list[Word]]:
+    """The words of each entry. In a written one, the parts of a phrase count too, less the more topics have them."""
+    words = [list(entry.weighted_forms()) for entry in topic_set.entries]
+    parts = [
+        {part.lower() for forms, _ in own for part in forms[0].split()} if entry.is_written else set()
+        for entry, own in zip(topic_set.entries, words, strict=True)
+    ]
+    counts = Counter(part for own in parts for part in own)
+    stop_words = language(code).stop_words if counts else ()
+    return [
+        own + [([part], NAME_WORD_WEIGHT / counts[part] ** 2) for part in sorted(more) if part not in stop_words]
+        for own, more in zip(words, parts, strict=True)
+    ]
+
+
+def _is_same_model(corpus: Corpus, dimensions: int, probe: str | None, request: Request) -> bool:
+    if corpus.vectors is None:
+        return False
+    is_same: bool = corpus.vectors.shape[1] == dimensions
+    if is_same and probe and (now := request.embed([PROBE])) is not None:
+        then = unit_rows(unpacked(probe)[None])[0]
+        is_same = len(then) == dimensions and float(now[0] @ then) >= SAME_MODEL
+    if not is_same:
         advice = "Choose the model that it was made with."
         request.warn(
             f"The topic set has vectors of another model, so only its words were used. {advice}", "other_model"
         )
-        return None
-    return seen_from(origin, vectors), np.array([_centre(topic, origin, request) for topic in topic_set.entries])
-
-
-def _is_same_model(stored: str | None, request: Request) -> bool:
-    if stored is None or (now := request.embed([PROBE])) is None:
-        return True
-    then = unpacked(stored)
-    return len(then) == now.shape[1] and float(now[0] @ then) >= SAME_MODEL
-
-
-def _centre(topic: Topic, origin: Floats, request: Request) -> Floats:
-    """A topic that a person wrote lies where its name and words do."""
-    if topic.centre:
-        return unpacked(topic.centre)
-    vectors = request.embed([" ".join([topic.label, *topic.words])])
-    return np.zeros(len(origin)) if vectors is None else seen_from(origin, vectors)[0]
+    return is_same
 
 
 def remembered_topics(topic_set: TopicSet, *, with_others: bool = True) -> Remembered:

@@ -9,21 +9,26 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from es_topiclabel.base import limits
-from es_topiclabel.base.arrays import Floats
+from es_topiclabel.base.arrays import Floats, unit_rows
 
 LONGEST_ORIGIN = 10_000
 
+Word = tuple[list[str], float]
+"""The forms of a word or a phrase, and its weight."""
+
 
 def packed(vector: Floats) -> str:
-    """A vector's direction as base64 of one signed byte for each dimension."""
-    scaled = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-12)))
-    return base64.b64encode(scaled.astype(np.int8).tobytes()).decode()
+    """A vector of whole numbers as base64 of one signed byte for each dimension."""
+    return base64.b64encode(vector.astype(np.int8).tobytes()).decode()
 
 
 def unpacked(text: str) -> Floats:
-    """The unit vector that `packed` wrote."""
-    vector = np.frombuffer(base64.b64decode(text, validate=True), np.int8).astype(np.float64)
-    return vector / max(float(np.linalg.norm(vector)), 1.0)
+    return np.frombuffer(base64.b64decode(text, validate=True), np.int8).astype(np.float64)
+
+
+def origin_of(vectors: "Vectors") -> Floats:
+    origin: Floats = unit_rows(unpacked(vectors.origin)[None])[0] * vectors.origin_length
+    return origin
 
 
 def _checked_vector(text: str) -> str:
@@ -62,6 +67,9 @@ def _usable_key(key: str) -> str:
 Name = Annotated[str, Field(max_length=1_000), AfterValidator(_not_blank)]
 Text = Annotated[str, Field(max_length=limits.MAX_DOCUMENT_CHARACTERS)]
 Key = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_usable_key)]
+Entries = Annotated[
+    tuple[Annotated[str, Field(max_length=1_000)], ...], Field(max_length=limits.MAX_DICTIONARY_ENTRIES)
+]
 Share = Annotated[float, Field(ge=0, le=1)]
 Vector = Annotated[str, AfterValidator(_checked_vector)]
 Words = Annotated[
@@ -110,6 +118,10 @@ class Vectors(Part):
     origin_length: Share
     probe: Vector | None = None
     """The embedder's vector for a fixed sentence, which tells if it is still the same model."""
+    params: Annotated[dict[str, JsonValue], AfterValidator(_short)] = Field(default_factory=dict)
+    """The embedder's parameters, without secrets."""
+    share: Share = 0.65
+    """Of the cosine in the similarity of a document and a topic. The rest is the words'."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -126,6 +138,8 @@ class Topic(Part):
     parent: Key | None = None
     merged_into: Key | None = None
     """The topic that takes this one's documents and sub-topics. This one is then not shown."""
+    deleted: bool = False
+    """A deleted topic is not shown, and its documents are in none."""
     other_labels: tuple[Name, ...] = Field((), max_length=100)
     summary: Text | None = None
     origin: Annotated[dict[str, JsonValue], AfterValidator(_short)] | None = None
@@ -139,7 +153,7 @@ class Topic(Part):
     min_weight: float | None = Field(None, gt=0, le=1_000)
     """The sum of word weights from which the engine counts a document in. Default: a rule for small sets."""
     category: Category | None = None
-    min_similarity: float = Field(0.3, ge=-2, le=2)
+    min_similarity: float | None = Field(None, ge=-2, le=2)
     """How similar a document must be to belong."""
     centre: Vector | None = None
     hits: tuple[Hits, ...] = ()
@@ -147,7 +161,12 @@ class Topic(Part):
     not_hits: tuple[Hits, ...] = ()
     """Hits of that search which have some of its words, and do not belong."""
 
-    def weighted_forms(self) -> Iterator[tuple[list[str], float]]:
+    @property
+    def is_written(self) -> bool:
+        """Whether a person wrote it, and nothing was learnt from documents."""
+        return not (self.centre or self.category or self.hits) and all(weight == 1 for weight in self.words.values())
+
+    def weighted_forms(self) -> Iterator[Word]:
         """The forms of each word, with its weight. A topic that is nothing but a name has that as its word."""
         is_bare = not (self.words or self.centre or self.category or self.hits)
         for word, weight in ({self.label: 1.0} if is_bare else self.words).items():

@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -13,10 +13,11 @@ from es_topiclabel.base.errors import InputError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.topics.checks import check_links, check_sizes, check_vectors, shown_parent
 from es_topiclabel.topics.keys import new_key
-from es_topiclabel.topics.parts import Hits, Name, Part, Share, Topic, Vectors
+from es_topiclabel.topics.parts import Entries, Hits, Name, Part, Share, Topic, Vectors
 
 FORMAT = "es-topiclabel topics"
-VERSION = 1
+VERSION = 2
+"""Version 1 lacks some keys, whose defaults are what it meant."""
 
 
 class TopicSet(Part):
@@ -25,10 +26,17 @@ class TopicSet(Part):
     language: Name = "en"
     fields: tuple[Name, ...] = Field((), max_length=limits.MAX_FIELDS)
     """The fields that held the text."""
+    boosts: dict[Name, Annotated[float, Field(gt=0, le=1_000)]] = Field(
+        default_factory=dict, max_length=limits.MAX_FIELDS
+    )
+    """Of the fields that have one."""
+    synonyms: Entries = ()
+    stop_words: Entries = ()
+    """The request's, and the words that stood only in repeated text."""
     unassigned_share: Share = 0
     """Of the documents that the topics were found in. A much larger share of new ones shows a stale set."""
     entries: tuple[Topic, ...] = Field(alias="topics", max_length=limits.MAX_TOPICS)
-    """All stored topics, with those that were merged into others."""
+    """All stored topics, with those that were merged into others or deleted."""
     nested: dict[Name, Name] = Field(default_factory=dict, max_length=limits.MAX_FIELDS)
     """The fields that the engine keeps in nested documents, each with its path."""
     vectors: Vectors | None = None
@@ -84,7 +92,12 @@ class TopicSet(Part):
     @property
     def topics(self) -> tuple[Topic, ...]:
         """The topics that results show, of all levels."""
-        return tuple(topic for topic in self.entries if not topic.merged_into)
+        return tuple(topic for topic in self.entries if not (topic.merged_into or topic.deleted))
+
+    @property
+    def is_written(self) -> bool:
+        """Whether it is a person's list of names, in which nothing was learnt from documents."""
+        return self.vectors is None and all(entry.is_written for entry in self.entries)
 
     def __getitem__(self, key: str) -> Topic:
         topics = {topic.key: topic for topic in self.topics}
@@ -107,17 +120,33 @@ class TopicSet(Part):
     def parts(self) -> dict[str, list[int]]:
         """For each topic, the places of the entries that it consists of: itself, its sub-topics and those merged in."""
         parts: dict[str, list[int]] = {topic.key: [] for topic in self.topics}
-        parents = {child.key: key for key, children in self.tree().items() for child in children}
-        for at, entry in enumerate(self.entries):
-            key: str | None = entry.merged_into or entry.key
-            while key is not None:
+        for at, keys in enumerate(self._lineages()):
+            for key in keys:
                 parts[key].append(at)
-                key = parents[key]
         return parts
 
+    def deleted_parts(self) -> dict[str | None, list[int]]:
+        """The places of the deleted entries, by the topic that they lay in."""
+        parts: dict[str | None, list[int]] = {}
+        for at, keys in enumerate(self._lineages()):
+            if self.entries[at].deleted:
+                parts.setdefault(keys[0] if keys else None, []).append(at)
+        return parts
+
+    def _lineages(self) -> Iterator[list[str]]:
+        """For each entry, the keys of the topics that it is part of, the narrowest first."""
+        by_key = {topic.key: topic for topic in self.entries}
+        for entry in self.entries:
+            keys = [entry.merged_into or entry.key]
+            while parent := shown_parent(by_key[keys[-1]], by_key):
+                keys.append(parent)
+            yield [key for key in keys if not by_key[key].deleted]
+
     def rename(self, key: str, label: str) -> Self:
-        """The key stays. The confidence and origin were those of the old name, and go."""
-        return self.annotated({self[key].key: {"label": label, "confidence": None, "origin": None}})
+        """The key and the documents stay. The confidence and origin were those of the old name, and go."""
+        topic = self[key]
+        words = {topic.label[:200]: 1.0} if topic.is_written and not topic.words else topic.words
+        return self.annotated({key: {"label": label, "words": words, "confidence": None, "origin": None}})
 
     def merge(self, key: str, *others: str) -> Self:
         """The first topic takes the documents and the sub-topics of the others."""
@@ -133,10 +162,10 @@ class TopicSet(Part):
         return self.annotated(changes | {key: {"parent": place, "confidence": None, "count": None}})
 
     def delete(self, *keys: str) -> Self:
-        """Without these topics and their sub-topics. Their documents go to another topic, if one fits."""
+        """Without these topics and their sub-topics. Their documents are then in no topic of that level."""
         parts = self.parts()
-        gone = {at for key in keys for at in parts[self[key].key]}
-        return self._with(topic for at, topic in enumerate(self.entries) if at not in gone)
+        gone = {"deleted": True, "examples": (), "summary": None, "count": None}
+        return self.annotated({self.entries[at].key: gone for key in keys for at in parts[self[key].key]})
 
     def add(self, label: str, words: Iterable[str] | Mapping[str, float] = (), *, parent: str | None = None) -> Self:
         """With one more topic, the last of `topics`, made from a name and some words or phrases."""

@@ -6,13 +6,13 @@ from itertools import islice, repeat
 import numpy as np
 from scipy.sparse import csr_array
 
-from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.analysis.corpus import SUBLINEAR, Corpus
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.ngrams import find_runs
 from es_topiclabel.analysis.traits import PUNCTUATION
-from es_topiclabel.base.arrays import Ints, Sparse
+from es_topiclabel.base.arrays import Sparse, presence, tally
 from es_topiclabel.options import Options
-from es_topiclabel.topics.word_rule import Word
+from es_topiclabel.topics.parts import Word
 
 
 class WordIndex:
@@ -30,26 +30,34 @@ class WordIndex:
             if stems := [stem for stem, traits in islice(entries, len(tokens)) if not traits & PUNCTUATION]:
                 columns.append(self._column(stems))
                 numbers.append(number)
-        self._words_of_columns = _ones(columns, numbers, (self._width, len(words)))
+        # Forms with one stem are one column, which counts once.
+        self._words_of_columns = presence(
+            tally(np.array(columns, int), np.array(numbers, int), (self._width, len(words)))
+        )
         places = (np.arange(len(words)), [owner for owner, _, _ in words])
         self.weights = csr_array(
             ([weight for *_, weight in words], places), shape=(len(words), len(topics)), dtype=float
         )
         """Words × topics."""
+        self.deciding = (self.weights >= 1).astype(float)
 
     def matches(self, corpus: Corpus) -> Sparse:
-        """Rows × words: 1 where a row has a word in any of its forms."""
+        """Rows × words: as `Corpus.term_weights`, over all forms of a word."""
         columns = np.fromiter(map(self._column_of_stem.get, corpus.stems, repeat(-1)), np.intp)[corpus.tokens.term]
-        rows, columns = corpus.tokens.row[columns >= 0], columns[columns >= 0]
+        places = (columns >= 0).nonzero()[0]
+        columns = columns[places]
         known = corpus.vocabulary.term_of_stem
         if phrases := {stems: at for stems, at in self._phrases.items() if all(map(known.__contains__, stems))}:
             runs = [tuple(map(known.__getitem__, stems)) for stems in phrases]
             which, starts = find_runs(corpus.tokens, len(corpus.stems), runs)
-            rows = np.append(rows, corpus.tokens.row[starts])
+            places = np.append(places, starts)
             columns = np.append(columns, np.array(list(phrases.values()))[which])
-        has = _ones(rows, columns, (len(corpus), self._width)) @ self._words_of_columns
-        has.data[:] = 1
-        return has
+        shape = len(corpus), self._width
+        sums = (
+            tally(corpus.tokens.row[places], columns, shape, corpus.token_prominence[places]) @ self._words_of_columns
+        )
+        sums.sort_indices()
+        return corpus.scaled(sums.power(SUBLINEAR))
 
     @property
     def _width(self) -> int:
@@ -59,7 +67,3 @@ class WordIndex:
         if len(stems) == 1:
             return self._column_of_stem.setdefault(stems[0], self._width)
         return self._phrases.setdefault(tuple(stems), self._width)
-
-
-def _ones(rows: Ints | list[int], columns: Ints | list[int], shape: tuple[int, int]) -> Sparse:
-    return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)

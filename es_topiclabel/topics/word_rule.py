@@ -6,14 +6,13 @@ import numpy as np
 
 from es_topiclabel.base.arrays import Floats, Mask
 from es_topiclabel.topics import Topic
+from es_topiclabel.topics.parts import Word
 
 ENOUGH = 0.33
 """For a topic without a `min_weight` of its own."""
 RIVAL_LEVELS, RIVAL_PENALTY = (0.25, 0.5), 0.3
 """Such a topic needs this much more, for each of these weights that a word of another topic reaches in the document."""
 WORDS_IN_ALL, FEWEST_WORDS, MOST_WORDS = 6_000, 10, 60
-
-Word = tuple[list[str], float]
 
 
 def query_words(topic: Topic, topic_count: int) -> list[Word]:

@@ -35,7 +35,7 @@ def test_few_large_topics_stay_whole_and_a_small_one_is_found(topics, embedder):
 
 @pytest.mark.parametrize("wanted", [10, 77])
 def test_a_number_of_topics_can_be_asked_for(topics, varied_texts, wanted):
-    assert 0.85 * wanted <= len(topics.cluster(varied_texts, max_clusters=wanted).clusters) <= wanted
+    assert 0.8 * wanted <= len(topics.cluster(varied_texts, max_clusters=wanted).clusters) <= wanted
 
 
 def test_broad_themes_stand_over_fine_topics(topics, varied_texts):

@@ -11,6 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from es_topiclabel.sources import sample
+from es_topiclabel.sources.files import read_records
 from tests.core.snippets import STRAYS, TOPICS, about, all_labels, by_label, labels, positions, three_topics
 
 
@@ -64,12 +66,22 @@ def test_assign_all_leaves_nothing_over(topics):
     assert labels(result) == ["espresso", "kayak", "violin"]
 
 
-def test_a_hit_on_two_topics_is_in_both(topics):
-    result = topics.cluster([*about("solar panels", 10), *about("heat pump", 10), "Solar panels that run a heat pump"])
+def test_a_hit_on_two_topics_is_in_one_of_them(topics):
+    both = "Solar panels that run a heat pump"
+    result = topics.cluster([*about("solar panels", 10), *about("heat pump", 10), both])
     assert labels(result) == ["heat pump", "solar panels"]
-    for cluster in result.clusters:
-        assert cluster.documents[-1].position == 20
-        assert 0 < cluster.documents[-1].strength <= 1
+    assert sorted(cluster.size for cluster in result.clusters) == [10, 11]
+
+
+@pytest.mark.parametrize("options", [{}, {"depth": 2}, {"embedder": "none"}, {"fields": ["title^3", "text"]}], ids=str)
+def test_a_result_shows_what_its_set_assigns(topics, options):
+    pages = list(read_records(sample.PATH))
+    found = topics.cluster(pages, keep_topics=True, **options)
+    again = topics.cluster(pages, topics=found.topic_set.to_dict())
+    first, second = ({(one.key, at) for one in result.clusters for at in positions(one)} for result in (found, again))
+    assert len(first) > len(pages) / 2
+    # A set reads each document alone, and so does not know the compounds of the list.
+    assert len(first ^ second) <= 0.03 * len(first)
 
 
 def test_five_and_five_hits_are_two_topics(topics):
@@ -86,7 +98,8 @@ def test_tiny_lists_lose_no_hit(topics, count):
 @pytest.mark.parametrize(("names", "each"), [(2, 8), (4, 25), (8, 15), (8, 150)])
 def test_the_number_of_clusters_follows_the_data(topics, names, each):
     chosen = list(TOPICS)[:names]
-    assert labels(topics.cluster([text for name in chosen for text in about(name, each)])) == sorted(chosen)
+    found = labels(topics.cluster([text for name in chosen for text in about(name, each)]))
+    assert sorted(map(str.lower, found)) == sorted(chosen)
 
 
 @pytest.mark.parametrize("each", [12, 50])
@@ -167,9 +180,8 @@ def test_clean_topics_measure_better_than_random_words(topics):
         topics.cluster(three_topics()),
         topics.cluster([" ".join(chance.sample(words, 8)) for _ in range(60)]),
     )
-    assert clean.measures["terms"]["coverage"] > noise.measures["terms"]["coverage"]
-    assert clean.measures["phrases"]["ndcg"] > noise.measures["phrases"]["ndcg"]
-    assert min(cluster.score for cluster in clean.clusters) > max(cluster.score for cluster in noise.clusters)
+    assert clean.measures["facet"]["quality"] > noise.measures["facet"]["quality"]
+    assert min(cluster.confidence for cluster in clean.clusters) > noise.measures["facet"]["confidence"]
 
 
 def test_group_by_keeps_the_groups_and_names_them(topics):

@@ -65,7 +65,7 @@ def test_what_is_undefined_for_a_label_that_nothing_supports_counts_zero(topics)
     result = topics.measure(FRUIT, labeling((["Submarines"], [0, 1]), (["plum"], [2, 3])))
     measures = result.clusters[0].labels[0].measures
     assert [measures[name] for name in ("coverage", "discrimination", "minimal_overlap")] == [None] * 3
-    assert measures["relevance"] == close(2.5)
+    assert measures["relevance"] < 0.5
 
 
 def test_weights_scale_relevance_to_the_same_range(topics):

@@ -125,3 +125,52 @@ def test_another_model_is_noticed(kept):
     result = TopicLabeler(plugins=[Other]).cluster(NEW, topics=stored)
     assert result.warning_codes == ("other_model",)
     assert keys(result) == [["espresso"], ["kayak"], ["violin"], []]
+
+
+def names_only(*names):
+    topics = [{"key": f"t{at}", "label": name} for at, name in enumerate(names)]
+    return TopicSet.from_dict({"format": "es-topiclabel topics", "version": 1, "topics": topics})
+
+
+def test_a_bare_list_of_names_assigns_by_meaning(topics):
+    names = names_only("Coffee making", "Paddling boats", "String instruments")
+    texts = ["Fresh espresso beans", "New paddles for a kayak", "Rosin for the violin", "Tax return forms"]
+    assert keys(topics.cluster(texts, topics=names)) == [["t0"], ["t1"], ["t2"], []]
+    assert keys(topics.cluster(texts, topics=names.rename("t0", "Favourites"))) == [["t0"], ["t1"], ["t2"], []]
+
+
+def test_a_deleted_topic_does_not_pour_its_documents_into_a_neighbour(topics):
+    texts = ["Lost my credit card", "My card was stolen", "Card fees are high"]
+    names = names_only("Lost card", "Stolen card", "Card fees")
+    assert keys(topics.cluster(texts, topics=names)) == [["t0"], ["t1"], ["t2"]]
+    fewer = TopicSet.from_dict(names.delete("t1").to_dict())
+    assert keys(topics.cluster(texts, topics=fewer)) == [["t0"], [], ["t2"]]
+    assert [topic.key for topic in fewer.topics] == ["t0", "t2"]
+    assert not topics.cluster(texts, topics=fewer, assign_all=True).unassigned
+    assert keys(topics.cluster(texts, topics=fewer.add("Stolen card")))[1] == ["stolen-card"]
+
+
+def test_a_set_brings_its_synonyms_stop_words_and_parameters_but_no_secret():
+    class Letters(Embedder):
+        """Counts some letters."""
+
+        name = "letters"
+        alphabet: str = "abc"
+        api_key: str = ""
+        url: str = ""
+
+        def embed(self, texts):
+            return [[text.count(letter) + 0.1 for letter in self.alphabet] for text in texts]
+
+    topics = TopicLabeler(plugins=[Letters])
+    params = {"alphabet": "aeiouy", "api_key": "hunter2", "url": "https://me:hunter2@example.org"}
+    options = {"synonyms": ["kayak, zorb"], "stop_words": ["rosin"], "embedder": "letters", "params": params}
+    stored = topics.cluster(shop.products(60), keep_topics=True, **options).topic_set.to_dict()
+    assert "hunter2" not in json.dumps(stored)
+    texts = ["A zorb", "rosin", *NEW]
+    result = topics.cluster(texts, topics=stored)
+    assert not result.warnings
+    assert places(result) == places(topics.cluster(texts, topics=stored, **options))
+    by_words = topics.cluster(shop.products(60), keep_topics=True, synonyms=["kayak, zorb"], embedder="none")
+    zorb, kayak = keys(topics.cluster(["A zorb", "A kayak"], topics=by_words.topic_set.to_dict()))
+    assert zorb == kayak != []

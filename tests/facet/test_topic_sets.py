@@ -30,7 +30,7 @@ def with_topics(*topics, **more):
 
 def test_version_1_opens_whole_and_assigns(topics):
     kept = TopicSet.load(VERSION_1)
-    assert kept.to_dict() == STORED
+    assert kept.to_dict() == STORED | {"version": 2}
     assert pickle.loads(pickle.dumps(kept)) == kept
     result = topics.cluster(TEXTS, topics=kept)
     assert not result.warnings
@@ -57,7 +57,7 @@ def test_a_file_written_by_hand_opens(topics, tmp_path, encoding):
 A, B = {"key": "a", "label": "A"}, {"key": "b", "label": "B"}
 DAMAGED = {
     "no topic set": {"clusters": []},
-    "version 2, which needs a newer": STORED | {"version": 2, "more": True},
+    "version 3, which needs a newer": STORED | {"version": 3, "more": True},
     "must be a whole number": STORED | {"version": "1"},
     r"topics\[1\].label: Field required": with_topics(A, {"key": "b"}),
     r"topics\[0\].lable: no such key": with_topics(A | {"lable": "x"}),

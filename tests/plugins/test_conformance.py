@@ -84,7 +84,7 @@ def test_sound_classes_pass_after_being_tried_on_short_blank_and_repeated_lists(
 FAULTS = {
     "plain topics": clusterer(lambda corpus: []),
     "one hit": clusterer(lambda corpus: halves(corpus) if len(corpus) > 1 else [np.arange(2)]),
-    "blank text": clusterer(lambda corpus: [np.arange(12) / 1] if "!!!" in "".join(corpus.texts) else halves(corpus)),
+    "blank text": clusterer(lambda corpus: [np.arange(12) / 1] if not corpus.has_text.all() else halves(corpus)),
     "duplicates": clusterer(lambda corpus: [np.arange(len(corpus))[start::2] for start in (0, 1)]),
     "any groups": labeler(lambda corpus, group: f"Group {1 // int(corpus.has_text[group.rows].any())}"),
     "shuffled order": labeler(lambda corpus, group: f"Group {random.random()}"),

@@ -179,5 +179,5 @@ def test_a_faulty_algorithm_is_named_in_the_error(action):
 @pytest.mark.parametrize("action", [lambda *_: 1 / 0, lambda *_: 0.5, lambda *_: {"tone": "warm"}])
 def test_a_faulty_measure_leaves_the_standard_ones(action):
     result = TopicLabeler(plugins=[method(Measure, action)]).cluster(THREE_TOPICS, measures=["faulty"], **OPTIONS)
-    assert list(result.measures) == ["terms", "phrases"]
+    assert list(result.measures) == ["facet", "terms", "phrases"]
     assert "The measure 'faulty' failed" in result.warnings[0]

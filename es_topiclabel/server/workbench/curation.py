@@ -8,7 +8,7 @@ from es_topiclabel.collection.discovery import Discoverer
 from es_topiclabel.options import Model
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.server.jobs import with_plan
-from es_topiclabel.server.operator_sets import name_of
+from es_topiclabel.server.operator_sets import name_of, without_params
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.records import as_documents
@@ -33,7 +33,10 @@ def discover(job: Job, body: bytes, is_sample: bool, options: JsonView) -> bytes
         )
         # In a saved set, a sample's counts would pass for those of the collection.
         without_counts = {topic.key: {"count": None} for topic in found.topic_set.topics if is_sample}
-        return {"topics": found.topic_set.annotated(without_counts).to_dict(), "warnings": list(found.result.warnings)}
+        return {
+            "topics": without_params(found.topic_set.annotated(without_counts).to_dict()),
+            "warnings": list(found.result.warnings),
+        }
 
     return encode(with_plan(job, options, work))
 

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from es_topiclabel.plugin import Register, hookimpl
+from es_topiclabel.plugin import GeneralTaxonomy, Register, hookimpl
 from es_topiclabel_external.clusterer import ByCategory
+from es_topiclabel_external.general.shares import General
 from es_topiclabel_external.labeler import External
 from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
@@ -29,6 +30,11 @@ def build_taxonomy(source: Any, *, progress: bool = False, **settings: Any) -> T
 def register_methods(register: Register) -> None:
     register(External)
     register(ByCategory)
+
+
+@hookimpl
+def general_taxonomy() -> GeneralTaxonomy:
+    return General()
 
 
 @hookimpl

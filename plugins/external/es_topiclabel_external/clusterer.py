@@ -6,7 +6,7 @@ import numpy as np
 
 from es_topiclabel.plugin import GENERAL, Clusterer, Corpus, Group, Ints, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
-from es_topiclabel_external.general import GeneralSubjects
+from es_topiclabel_external.general.matching import GeneralSubjects
 from es_topiclabel_external.kinship import is_below, unrelated
 from es_topiclabel_external.material import Path
 from es_topiclabel_external.voting import voters_of

@@ -18,7 +18,7 @@ from es_topiclabel.plugin.commands import (
     warn,
 )
 from es_topiclabel_external import Concept, Taxonomy, build_taxonomy
-from es_topiclabel_external.general import concepts_of
+from es_topiclabel_external.general.matching import concepts_of
 from es_topiclabel_external.settings import Settings
 
 commands = typer.Typer(no_args_is_help=True, help="Build a taxonomy to take names from, or look into one.")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from es_topiclabel.plugin import GENERAL, Corpus, Group, Label, Labeler, OptionError, Request
 from es_topiclabel_external.cache import taxonomy_of
-from es_topiclabel_external.general import MAJORITY, GeneralSubjects
+from es_topiclabel_external.general.matching import MAJORITY, GeneralSubjects
 from es_topiclabel_external.kinship import unrelated
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, Match, Reason, match, parent_concept

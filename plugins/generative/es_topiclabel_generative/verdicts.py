@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from es_topiclabel.plugin import Corpus, Group, Label, Request
 from es_topiclabel_generative import checks
 from es_topiclabel_generative.checks import Fault
@@ -53,7 +55,7 @@ def judge(
 def _confidences(corpus: Corpus, groups: Sequence[Group], names: Sequence[str], request: Request) -> list[float]:
     """The host's confidence in one name for each group; 0 for an empty one."""
     named = [replace(group, labels=[Label(name)]) for group, name in zip(groups, names, strict=True) if name]
-    values = iter(request.confidence(corpus, named) if named else ())
+    values = iter(np.nan_to_num(request.confidence(corpus, named)) if named else ())
     return [float(next(values)) if name else 0.0 for name in names]
 
 

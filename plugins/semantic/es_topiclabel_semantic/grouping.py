@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from es_topiclabel.plugin import Clusterer, Corpus, Group, Request
+from es_topiclabel_semantic.fitting import Fit
 from es_topiclabel_semantic.naming import has_own_taxonomy, weighed_against_taxonomy
-from es_topiclabel_semantic.topics import TopicFinder
 
 FEWEST_OUTSIDERS = 10
 
@@ -21,7 +21,7 @@ class AutoClusterer(Clusterer):
     broader_names: bool = True
     """Draw on the general taxonomy where no phrase covers a group. Without it, names come from the text only."""
     thorough: bool = False
-    """Spend more time on a long list, for better groups. `discover` sets it."""
+    """Spend more time on a long list, for finer groups."""
 
     def cluster(self, corpus: Corpus, request: Request) -> list[Group]:
         if not has_own_taxonomy(request):
@@ -36,7 +36,7 @@ class AutoClusterer(Clusterer):
         """Groups of the documents outside the taxonomy. Like its own, they are left for the labeler to name."""
         rest = np.setdiff1d(corpus.has_text.nonzero()[0], np.concatenate([group.rows for group in known]))
         groups = self._from_text(corpus.subset(rest), request) if len(rest) >= FEWEST_OUTSIDERS else []
-        return [replace(group, rows=rest[group.rows], labels=()) for group in groups]
+        return [replace(group, rows=rest[group.rows], labels=(), is_seed=False) for group in groups]
 
     def _from_text(self, corpus: Corpus, request: Request) -> list[Group]:
-        return TopicFinder(corpus, request, broader_names=self.broader_names).groups(thorough=self.thorough)
+        return Fit(corpus, request, broader_names=self.broader_names).seeds(thorough=self.thorough)

@@ -6,8 +6,11 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from es_topiclabel.plugin import Corpus, Embedder, Floats, Ints, OperatorOnly, unit_rows
+from es_topiclabel.plugin import Corpus, Embedder, Floats, OperatorOnly, tally, unit_rows
 from es_topiclabel_semantic.word_pieces import piece_vectors
+
+SUBLINEAR = 0.6
+"""The power to which the sum of a word's mentions is raised."""
 
 
 class StaticEmbedder(Embedder):
@@ -27,25 +30,11 @@ class StaticEmbedder(Embedder):
         return language == "en" or self.model is not None
 
     def embed_corpus(self, corpus: Corpus) -> Floats:
-        """From the pieces of each term's commonest spelling, so that no word is split twice."""
-        model, tfidf = piece_vectors(self.model), corpus.tfidf
-        is_used = np.bincount(tfidf.indices) > 0
-        pieces, bounds = model.split(_spellings(corpus, is_used.nonzero()[0]))
-        words = (is_used.cumsum() - 1).take(tfidf.indices)
-        counts = np.diff(bounds).take(words)
-        ends = np.append(0, counts.cumsum())
-        pieces = pieces.take((bounds.take(words) - ends[:-1]).repeat(counts) + np.arange(ends[-1]))
-        # A vector's length already says how telling a word is, so the IDF is taken out again.
-        weights = tfidf.data / corpus.idf.take(tfidf.indices)
-        vectors = unit_rows(model.weighted(pieces, weights.repeat(counts), ends[tfidf.indptr]) @ model.table)
+        """From the corpus's distinct words, so that no word is split twice."""
+        tokens = corpus.tokens
+        words = tally(tokens.row, tokens.word, (len(corpus), len(corpus.words)), corpus.token_prominence)
+        vectors = unit_rows(words.power(SUBLINEAR) @ self.embed(corpus.words)) * corpus.has_text[:, None]
         return _without_languages(vectors, np.array(corpus.languages)) if len(set(corpus.languages)) > 1 else vectors
-
-
-def _spellings(corpus: Corpus, terms: Ints) -> list[str]:
-    tokens, word_count = corpus.tokens, len(corpus.words)
-    commonest = np.zeros(len(corpus.stems), dtype=np.int64)
-    np.maximum.at(commonest, tokens.term, np.bincount(tokens.word)[tokens.word] * word_count + tokens.word)
-    return list(map(corpus.words.__getitem__, (commonest[terms] % word_count).tolist()))
 
 
 def _without_languages(vectors: Floats, languages: NDArray[np.str_]) -> Floats:

@@ -1,76 +1,138 @@
-"""Builds a tree of the documents, and cuts it where the branches hold together and can be named."""
-
-import math
+"""A tree of the documents, by average linkage. A long list is first reduced to anchors, and then goes the same way."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from es_topiclabel.plugin import Floats, Ints
+from es_topiclabel.plugin import Floats, Ints, Sparse, Support, unit_rows
 from es_topiclabel_semantic.weights import WEIGHTS
 
-CORES = WEIGHTS["cores"]
+TREE = WEIGHTS["tree"]
+GRID = 2.0**11
+RANDOM_DIMENSIONS = 128
+HIGHEST, HEIGHT_STEPS = 4.0, 12
+DIGITS = 6
+"""The last digits of a product depend on the number of BLAS threads. Rounded off, they cannot break a tie."""
 
 
-def nameable_branches(similarity: Floats, has_name: Floats, resolution: float) -> list[Ints]:
-    """The best cut of the average-linkage tree. `has_name` is documents × candidate names.
+class Tree:
+    """Its nodes are the anchors and then their merges, each after its children."""
 
-    Two documents gain by being in one group if their similarity is above `resolution`.
-    """
+    def __init__(self, support: Support, *, thorough: bool) -> None:
+        from scipy.cluster.hierarchy import linkage
+
+        rows, space = support.is_counted.nonzero()[0], support.space
+        count = max(TREE["fewest_anchors"], round((1 + thorough) * TREE["anchors"] * len(rows) ** 0.5))
+        words, points = space.words[rows], space.points[rows]
+        anchors: Ints = np.arange(len(rows))
+        if len(rows) > count:
+            words = words[:, np.flatnonzero(np.bincount(words.indices) > 1)]
+            points = _pulled_together(points, words, TREE["pull"] * (1 - count / len(rows)))
+            anchors = _nearest_anchors(points, count)
+            points, words = _centroids(points, anchors), _members(anchors) @ words
+        self._reduction = len(points) / len(rows)
+        # The more a list was reduced, the more its points have learnt of its words.
+        word_share = (1 - space.vector_share * TREE["vector_trust"]) * self._reduction
+        by_words = _centred((words @ words.T).toarray().astype(float))
+        similarity = _smoothed(((1 - word_share) * (points @ points.T) + word_share * by_words).round(DIGITS))
+        distances = np.maximum(1 - similarity[np.tri(len(points), k=-1, dtype=bool).T], 0)
+        merges = linkage(distances, "average") if len(distances) else np.zeros((0, 4))
+
+        self.rows: list[Ints] = np.split(rows[anchors.argsort(kind="stable")], np.bincount(anchors).cumsum()[:-1])
+        self._merges = [(int(left), int(right), height) for left, right, height, _ in merges.tolist()]
+        for left, right, _ in self._merges:
+            self.rows.append(np.concatenate([self.rows[left], self.rows[right]]))
+
+    def cut(self, worth: Floats, smallest: int, height: float, most: int | None, *, exactly: bool) -> list[int]:
+        """The nodes that are worth most together. The height moves to give `most` of them, if there are more."""
+        height *= self._reduction ** TREE["height_by_reduction"]
+        nodes = self._best_cut(worth, smallest, height)
+        if most and (len(nodes) > most or exactly):
+            low, high = (height, HIGHEST) if len(nodes) > most else (-HIGHEST, height)
+            for _ in range(HEIGHT_STEPS):
+                tried = self._best_cut(worth, smallest, height := (low + high) / 2)
+                low, high = (height, high) if len(tried) >= most else (low, height)
+                nodes = min(tried, nodes, key=lambda cut: (len(cut) < most, abs(len(cut) - most)))
+        return nodes
+
+    def _best_cut(self, worth: Floats, smallest: int, height: float) -> list[int]:
+        """A node gains by its merges below the height and loses by those above. It stays if it beats its parts."""
+        sizes, leaves = list(map(len, self.rows)), len(self.rows) - len(self._merges)
+        least = WEIGHTS["topics"]["least_chance"]
+        cuts = [[leaf] if sizes[leaf] >= smallest else [] for leaf in range(leaves)]
+        totals, gains = [worth.item(leaf) * len(cuts[leaf]) for leaf in range(leaves)], [0.0] * leaves
+        for node, (left, right, own) in enumerate(self._merges, leaves):
+            gains.append(gains[left] + gains[right] + 2 * sizes[left] * sizes[right] / sizes[node] * (height - own))
+            whole, split = worth.item(node) + TREE["cohesion"] * gains[node], totals[left] + totals[right]
+            # A node without a good name gives way to parts that have some.
+            is_whole = whole > split and sizes[node] >= smallest and not worth[node] < least * sizes[node] <= split
+            cuts.append([node] if is_whole else cuts[left] + cuts[right])
+            totals.append(whole if is_whole else split)
+        return cuts[-1]
+
+
+def _smoothed(similarity: Floats) -> Floats:
+    """Each is averaged with its nearest. Two short texts on one topic often share no word, but neighbours do."""
     size = len(similarity)
-    merges = _average_linkage(similarity)
-    children: list[list[int]] = merges[:, :2].astype(int).tolist()
-    sizes = np.append(np.ones(size, dtype=int), merges[:, 3].astype(int))
-    starts = _starts(children, sizes.tolist())
-    order = starts[:size].argsort()
-
-    pair_counts = sizes[merges[:, :2].astype(int)].prod(axis=1)
-    bonds = 2 * pair_counts * (1 - merges[:, 2] - resolution) / size
-    names = CORES["name_worth"] * sizes[size:] * _best_names(has_name[order], starts[size:], sizes[size:]) ** 2
-    return [np.sort(order[starts[node] : starts[node] + sizes[node]]) for node in _best_cut(children, bonds, names)]
-
-
-def by_chance(document_count: int) -> float:
-    """How many documents of a group may share a phrase by chance."""
-    return 1 + CORES["chance"] * math.sqrt(document_count)
+    # Seen from their centroid, unrelated documents lie slightly opposite each other, which matters in a short list.
+    links = np.maximum(similarity + 0.5 / size, 0)
+    np.fill_diagonal(links, 0)
+    neighbours = min(TREE["neighbours"], size // 3 + 1)
+    links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
+    links *= TREE["neighbour_weight"] / np.maximum(links.sum(axis=1, keepdims=True), TREE["faint_links"])
+    np.fill_diagonal(links, 1)
+    walk = csr_array(links)
+    return _as_cosines(walk @ (walk @ similarity).T).round(DIGITS)
 
 
-def _average_linkage(similarity: Floats) -> Floats:
-    from scipy.cluster.hierarchy import linkage
-
-    size = len(similarity)
-    above_diagonal = np.tri(size, k=-1, dtype=bool).T
-    distances = np.maximum(1 - similarity[above_diagonal], 0)
-    merges: Floats = linkage(distances, "average")
-    return merges
+def _centred(products: Floats) -> Floats:
+    """Cosines as seen from the centroid, since what all documents share is no topic."""
+    products = _as_cosines(products)
+    means = products.mean(axis=0)
+    return _as_cosines(products - means - means[:, None] + means.mean())
 
 
-def _starts(children: list[list[int]], sizes: list[int]) -> Ints:
-    """Where each node begins when the leaves stand in the tree's order."""
-    starts = [0] * len(sizes)
-    for node, (left, right) in zip(range(len(sizes) - 1, 0, -1), reversed(children), strict=False):
-        starts[left], starts[right] = starts[node], starts[node] + sizes[left]
-    return np.array(starts)
+def _as_cosines(products: Floats) -> Floats:
+    scale = np.maximum(products.diagonal(), 1e-6) ** -0.5
+    cosines: Floats = products * scale * scale[:, None]
+    return cosines
 
 
-def _best_names(has_name: Floats, starts: Ints, sizes: Ints) -> Floats:
-    """For each range of documents, the best F1 of a name, less what a small range gets by chance."""
-    so_far = np.zeros((len(has_name) + 1, has_name.shape[1]), dtype=np.float32)
-    has_name.cumsum(axis=0, out=so_far[1:])
-    inside = so_far[starts + sizes]
-    inside -= so_far[starts]
-    inside -= by_chance(len(has_name))
-    inside /= sizes[:, None].astype(np.float32) + so_far[-1]
-    best: Floats = 2 * inside.max(axis=1, initial=0)
-    return best
+def _pulled_together(points: Floats, words: Sparse, pull: float) -> Floats:
+    """A long list shows which words go together: a word lies amid its documents, which move towards their words."""
+    rounds = 1
+    if not points.shape[1]:
+        directions = np.random.default_rng(0).standard_normal((words.shape[1], RANDOM_DIMENSIONS), np.float32)
+        points, rounds = unit_rows(words @ directions), 3
+    uses = words.sum(axis=0)
+    for _ in range(rounds):
+        moved = unit_rows(words @ ((words.T @ points) / uses.clip(1e-6)[:, None]))
+        moved = unit_rows((moved - moved.mean(axis=0)) * moved.any(axis=1, keepdims=True))
+        points = unit_rows((1 - pull) * points + pull * moved)
+    return _on_grid(points)
 
 
-def _best_cut(children: list[list[int]], bonds: Floats, names: Floats) -> list[int]:
-    """A node stays whole if it is worth more than the best cuts of its two children."""
-    leaves = len(children) + 1
-    cohesion, worth = [0.0] * leaves, [0.0] * leaves
-    cuts: list[list[int]] = [[] for _ in range(leaves)]
-    for (left, right), bond, name in zip(children, bonds.tolist(), names.tolist(), strict=True):
-        cohesion.append(cohesion[left] + cohesion[right] + bond)
-        whole, split = cohesion[-1] + name, worth[left] + worth[right]
-        cuts.append([len(cuts)] if whole > split else cuts[left] + cuts[right])
-        worth.append(max(whole, split))
-    return cuts[-1]
+def _nearest_anchors(points: Floats, count: int) -> Ints:
+    """Mini-batch k-means from random seeds."""
+    batch = points[np.random.default_rng(0).permutation(len(points))[: TREE["batch"] * count]]
+    anchors = _centroids(batch, _nearest(batch, batch[:count]))
+    return _nearest(points, anchors)
+
+
+def _nearest(points: Floats, anchors: Floats) -> Ints:
+    """Numbered without the anchors that are nobody's nearest."""
+    blocks = np.array_split(points, len(points) // 4_096 + 1)
+    return np.unique(np.concatenate([(block @ anchors.T).argmax(axis=1) for block in blocks]), return_inverse=True)[1]
+
+
+def _members(anchors: Ints) -> Sparse:
+    return csr_array((np.ones(len(anchors), dtype=np.float32), (anchors, np.arange(len(anchors)))))
+
+
+def _centroids(points: Floats, anchors: Ints) -> Floats:
+    return _on_grid(unit_rows(_members(anchors) @ points))
+
+
+def _on_grid(unit_vectors: Floats) -> Floats:
+    """Their dot products are then exact in float32, and so the same for any number of BLAS threads."""
+    rounded: Floats = np.rint(unit_vectors * GRID) / GRID
+    return rounded.astype(np.float32)

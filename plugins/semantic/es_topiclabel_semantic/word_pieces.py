@@ -20,11 +20,8 @@ class PieceVectors(ABC):
     def counts(self, texts: Sequence[str]) -> Sparse:
         """Texts × pieces."""
         pieces, bounds = self.split(texts)
-        return self.weighted(pieces, np.ones(len(pieces), dtype=np.float32), bounds)
-
-    def weighted(self, pieces: Ints, weights: Floats, bounds: Ints) -> Sparse:
-        """A row for each stretch of `pieces` between two bounds."""
-        return csr_array((weights, pieces, bounds.astype(np.int32)), shape=(len(bounds) - 1, len(self.table)))
+        ones = np.ones(len(pieces), dtype=np.float32)
+        return csr_array((ones, pieces, bounds.astype(np.int32)), shape=(len(texts), len(self.table)))
 
     @abstractmethod
     def split(self, texts: Sequence[str]) -> tuple[Ints, Ints]:

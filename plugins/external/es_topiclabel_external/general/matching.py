@@ -1,4 +1,4 @@
-"""The built-in taxonomy, `general`. The host already knows each document's share in its subjects."""
+"""Concepts for groups, and groups for concepts, by each document's share in the subjects."""
 
 from collections.abc import Sequence
 
@@ -14,13 +14,7 @@ MAJORITY = 0.5
 
 
 def concepts_of(subjects: Sequence[Subject]) -> list[Concept]:
-    """The subjects must include their ancestors."""
-    by_id = {subject.id: subject for subject in subjects}
-
-    def path(subject: Subject) -> Path:
-        return (*(path(by_id[subject.parent]) if subject.parent else ()), subject.name)
-
-    return [Concept(subject.id, path(subject), subject.description, 0, None) for subject in subjects]
+    return [Concept(subject.id, subject.path, subject.description, 0, None) for subject in subjects]
 
 
 class GeneralSubjects:

@@ -1,0 +1,100 @@
+"""Which subjects each document is about: by the weight of their cues in it, and the cosine of their vectors."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import repeat
+
+import numpy as np
+
+from es_topiclabel.plugin import Corpus, Embedder, Floats, Subject, analyse_texts, tally, top, unit_rows
+from es_topiclabel_external.general.reading import subjects_in
+
+RANK_HALVING = 20
+"""The cue at this place in its list counts half as much as the first."""
+PART_OF_PHRASE = 0.3
+"""What each word of a longer cue counts."""
+FEWEST_CUES, SURE_COSINE = 2.5, 0.42
+"""One cue may have another sense. A list touches a subject if it has several, or a document near its vector."""
+SHORTLIST, LONGEST_SHORTLIST = 6, 250
+"""Times the root of the number of documents: so many subjects, those that the list's words point to most, compete."""
+CUE_WEIGHT = 0.4
+SHARPNESS = 30
+"""Turns scores into probabilities."""
+NO_SUBJECT, NO_SUBJECT_WITH_VECTORS = 0.1, 0.3
+"""The score of the chance that a document is about none of them."""
+
+
+class General:
+    """What the hook `general_taxonomy` returns."""
+
+    def subjects(self, language: str) -> Sequence[Subject]:
+        return subjects_in(language)
+
+    def shares(self, corpus: Corpus, embedder: Embedder | None) -> tuple[Sequence[Subject], Floats]:
+        subjects = subjects_in(corpus.language)
+        if not subjects:
+            return (), np.zeros((0, len(corpus)))
+        index = _cue_index(corpus.language)
+        places = np.fromiter(map(index.place_of_stem.get, corpus.stems, repeat(-1)), int, len(corpus.stems))
+        uses = corpus.term_weights.sum(axis=0)
+        terms = np.flatnonzero((places >= 0) & (uses > 0))
+        weights = index.weights[places[terms]]
+        shortlist = top(uses[terms] @ weights, min(round(SHORTLIST * len(corpus) ** 0.5), LONGEST_SHORTLIST))
+        is_borne_out = index.counts[places[terms]].sum(axis=0)[shortlist] >= FEWEST_CUES
+        scores, no_subject = (
+            CUE_WEIGHT * (corpus.term_weights[:, terms] @ weights[:, shortlist]).T.toarray(),
+            NO_SUBJECT,
+        )
+        if embedder and len(shortlist) and corpus.vectors is not None:
+            cosines = _vectors(embedder, corpus.language, shortlist.tolist()) @ corpus.vectors.T
+            is_borne_out |= cosines.max(axis=1) >= SURE_COSINE
+            scores, no_subject = scores + cosines, NO_SUBJECT_WITH_VECTORS
+        shortlist, scores = shortlist[is_borne_out], scores[is_borne_out]
+        highest = scores.max(axis=0, initial=no_subject)
+        chances = np.exp(SHARPNESS * (scores - highest))
+        chances /= chances.sum(axis=0) + np.exp(SHARPNESS * (no_subject - highest))
+        covers = index.covers[:, shortlist]
+        touched = np.flatnonzero(covers.any(axis=1))
+        return [subjects[at] for at in touched], covers[touched] @ chances
+
+
+class _CueIndex:
+    def __init__(self, language: str) -> None:
+        subjects = subjects_in(language)
+        cues = [(at, rank, cue) for at, one in enumerate(subjects) for rank, cue in enumerate((one.name, *one.cues))]
+        [(corpus, _)] = analyse_texts([""], language=language, embedder="none")
+        self.place_of_stem: dict[str, int] = {}
+        best: dict[tuple[int, int], tuple[float, float]] = {}
+        for at, rank, cue in cues:
+            # A cue with a stop word, such as "time off", would be mistaken for its other word.
+            count = PART_OF_PHRASE if " " in cue else 1.0
+            for stem in corpus.stems_of(cue):
+                cell = self.place_of_stem.setdefault(stem, len(self.place_of_stem)), at
+                best[cell] = max(best.get(cell, (0, 0)), (count, count / (1 + rank / RANK_HALVING)))
+        (stems, owners), (counts, weights) = np.array(list(best)).T, np.array(list(best.values())).T
+        shape = len(self.place_of_stem), len(subjects)
+        self.counts = tally(stems, owners, shape, counts)
+        self.weights = tally(stems, owners, shape, weights / np.sqrt(np.bincount(stems, counts).clip(1))[stems])
+        """Stems × subjects. A cue counts less the later it stands in its list, and the more subjects share it."""
+        place_of_name = {subject.name: at for at, subject in enumerate(subjects)}
+        self.covers = np.zeros((len(subjects), len(subjects)), dtype=np.float32)
+        """Subjects × subjects: 1 where the first is the second, or one of its ancestors."""
+        for at, subject in enumerate(subjects):
+            self.covers[[place_of_name[name] for name in subject.path], at] = 1
+
+
+_cue_index = cache(_CueIndex)
+
+
+def _vectors(embedder: Embedder, language: str, places: list[int]) -> Floats:
+    """Each is embedded when it is first shortlisted: all at once would take a sentence model many seconds."""
+    known, subjects = _known_vectors(embedder, language), subjects_in(language)
+    if new := [at for at in places if at not in known]:
+        texts = [" ".join([subjects[at].name.lower(), *subjects[at].cues]) for at in new]
+        known.update(zip(new, unit_rows(np.asarray(embedder.embed(texts), dtype=np.float32)), strict=True))
+    return np.array([known[at] for at in places])
+
+
+@lru_cache(maxsize=8)
+def _known_vectors(embedder: Embedder, language: str) -> dict[int, Floats]:
+    return {}

@@ -1,1 +1,0 @@
-"""The default algorithm for thousands of documents. docs/discover.md explains it."""
