@@ -11,7 +11,7 @@ from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
 from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import note, progress
-from es_topiclabel.sources.files import File, Layout, read_file
+from es_topiclabel.sources.files import File, Layout, Original, read_file
 from es_topiclabel.topic_labeler import TopicLabeler
 
 
@@ -38,8 +38,8 @@ def cluster(
         raise InputError(f"Too many documents: {file} has {too_many}. 'es-topiclabel discover' takes any number.")
     with progress(f"Clustering {len(documents):,} documents"):
         result = topics.cluster(documents, **options)
-    title = Path(file).name.strip("-") or "Topics"
-    output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers, file=(file, layout)))
+    title, original = Path(file).name.strip("-") or "Topics", Original(file, layout, read.piped)
+    output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers, original))
     if not options.get("fields") and not output.as_json and len(next(iter(documents), {})) > 1:
         note(f"The text was taken from {', '.join(map(repr, result.fields))}. To choose other columns, use --fields.")
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -40,7 +41,7 @@ def demo(
     answer = search_file(context.obj, str(sample.PATH), Layout(), query, options)
     if not answer.hits:
         raise OptionError(f"The sample has nothing on {query!r}. Try: {', '.join(sample.QUERIES)}.")
-    output.write(answer)
+    output.write(replace(answer, next_step="es-topiclabel cluster YOUR_FILE, or es-topiclabel demo --web"))
 
 
 def _serve_workbench(port: int, query: str, options: dict[str, Any]) -> None:

@@ -54,7 +54,11 @@ def discover(
             found, title = discoverer.in_documents(file_records(source, layout), advance), Path(source).name.strip("-")
     if out:
         found.topic_set.save(out)
-    output.write(Answer(found.result.to_dict(), found.sample, found.total, title or "Topics", is_sample=True))
+    step = f"es-topiclabel tag SOURCE --topics {out} --field topic" if out else "add --out my.topics to keep them"
+    answer = Answer(
+        found.result.to_dict(), found.sample, found.total, title or "Topics", is_sample=True, next_step=step
+    )
+    output.write(answer)
 
 
 def _check_targets(context: typer.Context, out: Path | None, output: Output) -> None:

@@ -1,6 +1,6 @@
 """Where a result goes: the terminal, JSON, a sheet or a page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.columns import Columns
+from rich.padding import Padding
+from rich.text import Text
 
 from es_topiclabel import tables
 from es_topiclabel.base import atomic
@@ -15,15 +18,15 @@ from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import InputError, OptionError
 from es_topiclabel.cli import tree
 from es_topiclabel.console.flags import flag, flag_group
-from es_topiclabel.console.terminal import print_json, show, warn
-from es_topiclabel.sources.files import Layout, write_copy, write_records, write_rows, writer_for
-from es_topiclabel.sources.files.contents import Numbered
-from es_topiclabel.sources.files.copies import Extended
+from es_topiclabel.console.terminal import print_json, printable, show, warn
+from es_topiclabel.sources.files import Original, write_records, write_rows, write_table, writer_for
 from es_topiclabel.sources.records import as_records
 
 # A search survives these as warnings, but at the command line there is nothing else to show.
 _MISTAKES = ("unknown_field", "no_text", "clustering_failed")
 _NO_INPUTS = ("out", "html", "sheet", "table", "words")
+_BROWSE = "add --examples 3 to read some hits, or --html topics.html to browse them all"
+_KEEP = "es-topiclabel discover SOURCE --out my.topics, for topics to keep and to tag with"
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,10 @@ class Answer:
     title: str
     row_numbers: Sequence[int] | None = None
     """Each hit's row in the user's file."""
-    records: Sequence[Mapping[str, Any]] | None = None
-    """Each hit as that file has it, where the two differ."""
-    file: tuple[str, Layout] | None = None
+    file: Original | None = None
     is_sample: bool = False
     """Whether the hits were drawn from a collection, and not ranked by a search."""
+    next_step: str | None = None
 
     def texts(self) -> list[dict[str, str]]:
         """For each hit, the text of each clustered field."""
@@ -55,6 +57,7 @@ _flag = partial(flag, "Output")
 class Output:
     as_json: Annotated[bool, _flag("--json", "Print the result as JSON.")] = False
     examples: Annotated[int, _flag("--examples", "Show so many hits under each topic.", min=0, metavar="N")] = 0
+    show_measures: Annotated[bool, _flag("--show-measures", "Also show the table of all measures.")] = False
     html: Annotated[Path | None, _flag("--html", "Also write one self-contained page.", metavar="FILE")] = None
     sheet: Annotated[Path | None, _flag("--csv", "Also write a row for each hit in each topic.", metavar="FILE")] = None
     table: Annotated[
@@ -90,9 +93,17 @@ class Output:
             _write_table(self.table, answer)
         if self.as_json:
             print_json(answer.result)
-            return
+        else:
+            self._show(answer, texts)
+
+    def _show(self, answer: Answer, texts: list[dict[str, str]]) -> None:
         for line in tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample):
             show(line, wrap=False)
+        if answer.result["clusters"]:
+            if measures := list(tree.measure_tables(answer.result, self.show_measures)):
+                show(Padding(Columns(measures, padding=(1, 4)), (1, 0)))
+            step = answer.next_step or (_KEEP if self.needs_hits else _BROWSE)
+            show(Text(f"Next: {printable(step)}", "dim"), wrap=False)
         for warning in answer.result["warnings"]:
             warn(warning)
 
@@ -124,17 +135,10 @@ def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> Non
 
 
 def _write_table(path: Path, answer: Answer) -> None:
-    def with_topics(records: Numbered) -> Iterator[Extended]:
-        by_number, numbers = dict(records), answer.row_numbers or ()
-        rows = tables.with_topics([by_number[number] for number in numbers], answer.result, numbers)
-        return (
-            (at, row, dict([*row.items()][-len(tables.ADDED_COLUMNS) :])) for at, row in zip(numbers, rows, strict=True)
-        )
-
-    if answer.file and Path(answer.file[0]).is_file():
-        write_copy(*answer.file, path, with_topics, whole=False, warn=lambda _: None)
+    if answer.file:
+        write_table(answer.file, path, answer.result, answer.row_numbers or ())
     else:
-        write_records(path, tables.with_topics(answer.records or answer.hits, answer.result, answer.row_numbers))
+        write_records(path, tables.with_topics(answer.hits, answer.result))
     if answer.total > len(answer.hits):
         part, more = ("a sample of", "use 'es-topiclabel tag'") if answer.is_sample else ("the top", "raise --window")
         warn(f"{path} has {part} {len(answer.hits):,} of {answer.total:,} hits. To get more, {more}.")

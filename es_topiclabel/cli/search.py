@@ -15,7 +15,7 @@ from es_topiclabel.console.terminal import progress
 from es_topiclabel.search.library import ClientSearch, finish, in_place
 from es_topiclabel.search.plan import take_options
 from es_topiclabel.sources.embedded import EmbeddedIndex
-from es_topiclabel.sources.files import Layout
+from es_topiclabel.sources.files import Layout, Original
 from es_topiclabel.topic_labeler import TopicLabeler
 
 
@@ -61,7 +61,6 @@ def search_file(topics: TopicLabeler, file: str, layout: Layout, query: str, opt
         index = EmbeddedIndex(read.records)
         hits = index.search(query, topics.planner.plan(options).options.window)["hits"]
         result = topics.cluster(hits["hits"], **{"query": query, **options})
-    places = list(index.matches(query))[: len(hits["hits"])]
-    records, rows = [read.records[at] for at in places], [read.row_numbers[at] for at in places]
-    title = query or Path(file).name
-    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], title, rows, records, (file, layout))
+    rows = [read.row_numbers[at] for at in index.matches(query)][: len(hits["hits"])]
+    title, original = query or Path(file).name, Original(file, layout, read.piped)
+    return Answer(result.to_dict(), hits["hits"], hits["total"]["value"], title, rows, original)

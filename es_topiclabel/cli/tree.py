@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 
-from rich.columns import Columns
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -16,13 +15,13 @@ Row = list[Text]
 
 _EXAMPLE_WIDTH = 90
 _DOUBTFUL = 0.5
-_FAMILIES = {"phrases": "Label measures", "terms": "Term measures"}
+_FAMILIES = {"facet": "The facet", "phrases": "Label measures", "terms": "Term measures"}
 _ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
 
 
 def lines(
     result: JsonView, total: int, texts: Sequence[Mapping[str, str]], examples: int, is_sample: bool = False
-) -> Iterator[Text | Columns]:
+) -> Iterator[Text]:
     yield _summary(result, total, is_sample)
     if not result["clusters"]:
         return
@@ -39,9 +38,21 @@ def lines(
         yield row
         if lineage and examples and not lineage[-1]["clusters"]:
             yield from _examples(lineage, texts, examples)
-    if result["measures"]:
-        yield Text()
-        yield Columns(_measures(result), padding=(1, 4))
+    yield Text()
+    yield from _verdict(result)
+
+
+def _verdict(result: JsonView) -> Iterator[Text]:
+    """A line on the facet as a whole, or one for each labeler, the best first."""
+    facets = {name: one["measures"]["facet"] for name, one in _labelings(result).items() if "facet" in one["measures"]}
+    for name in sorted(facets, key=lambda name: (-facets[name]["quality"], -(facets[name]["confidence"] or 0))):
+        quality, confidence, coverage = (facets[name][key] for key in ("quality", "confidence", "coverage"))
+        line = f"Quality {quality:.2f} of 1: mean confidence {_figure(confidence)}, {coverage:.0%} covered by topics."
+        yield Text.assemble((printable(name).ljust(max(map(len, facets)) + 2) if name else "", "bold"), line)
+
+
+def _labelings(result: JsonView) -> dict[str, JsonView]:
+    return {(result["labeler"] or "shown") if result.get("compare") else "": result, **result.get("compare", {})}
 
 
 def _summary(result: JsonView, total: int, is_sample: bool) -> Text:
@@ -130,10 +141,12 @@ def _examples(lineage: tuple[JsonView, ...], texts: Sequence[Mapping[str, str]],
         yield line
 
 
-def _measures(result: JsonView) -> Iterator[Table]:
-    """For each family, a column for each labeler."""
-    labelings = {result["labeler"] if result.get("compare") else "": result, **result.get("compare", {})}
+def measure_tables(result: JsonView, standard: bool) -> Iterator[Table]:
+    """For each family, a column for each labeler. Those of plugins were asked for by name, and always come."""
+    labelings = _labelings(result)
     for family, names in sorted(result["measures"].items()):
+        if family in _FAMILIES and not standard:
+            continue
         columns = (Column(Text(printable(name)), justify="right", style="green") for name in labelings)
         title = Column(Text(printable(_FAMILIES.get(family, family))))
         table = Table(title, *columns, box=None, header_style="dim", pad_edge=False)

@@ -74,20 +74,24 @@ def test_help_lists_choices_and_only_the_flags_that_apply(cli, monkeypatch):
     assert not re.search("window|selected|topic-aggs|count-all|by-relevance", shown)
 
 
-def test_the_tree_shows_each_level_with_its_measures(cli):
+def test_the_tree_shows_each_level_and_ends_in_the_facet_and_the_next_step(cli):
     result = cli("demo", "--depth", "2", "--json").json()
-    tree = cli("demo", "--depth", "2").out
+    tree, figures = cli("demo", "--depth", "2").out, result["measures"]
     assert any(cluster["clusters"] for cluster in result["clusters"])
     for cluster in result["clusters"]:
         confidence = f"{cluster['confidence']:.2f}"
         assert re.search(rf"^{re.escape(cluster['label'])} +{cluster['size']} +{confidence}", tree, re.MULTILINE)
         for child in cluster["clusters"]:
             assert f"─ {child['label']} " in tree
-    assert re.search(rf"ndcg +{result['measures']['phrases']['ndcg']:.2f}", tree)
+    *_, facet, step = tree.splitlines()
+    assert facet.startswith("Quality {quality:.2f} of 1: mean confidence {confidence:.2f}".format_map(figures["facet"]))
+    assert step.startswith("Next: es-topiclabel cluster")
+    assert "ndcg" not in tree
+    assert re.search(rf"ndcg +{figures['phrases']['ndcg']:.2f}", cli("demo", "--depth", "2", "--show-measures").out)
 
 
 def test_compared_labelers_stand_side_by_side(cli, write):
-    arguments = "cluster", write(DOCUMENTS), "--compare", "wcc"
+    arguments = "cluster", write(DOCUMENTS), "--compare", "wcc", "--show-measures"
     result, tree = cli(*arguments, "--json").json(), cli(*arguments).out
     assert re.search(
         rf"{result['clusters'][0]['label']} .* {result['compare']['wcc']['clusters'][0]['label']} \d", tree
@@ -95,9 +99,19 @@ def test_compared_labelers_stand_side_by_side(cli, write):
     assert re.search(r"Label measures +auto +wcc", tree)
 
 
+def test_labelers_are_ranked_by_their_facets_whatever_is_hidden(cli):
+    def ranking(*flags):
+        tree = cli("demo", "--labeler", "wcc", "--compare", "auto,wcc,noun_phrases", *flags).out
+        return re.findall(r"^(\w+) +Quality (\S+) of 1: mean confidence (\S+),", tree, re.MULTILINE)
+
+    assert sorted(name for name, *_ in ranking()) == ["auto", "noun_phrases", "wcc"]
+    assert (qualities := [quality for _, quality, _ in ranking()]) == sorted(qualities, reverse=True)
+    assert ranking("--min-confidence", 0.7) == ranking()
+
+
 def test_no_measures_and_examples(cli, write):
     tree = cli("cluster", write(DOCUMENTS), "--no-measures", "--examples", 2).out
-    assert "Label measures" not in tree
+    assert "Quality" not in tree
     assert tree.count("Crossing open water in a sea kayak") == 2
 
 

@@ -85,6 +85,15 @@ def test_the_table_of_a_search_says_what_it_lacks(cli, sheet, tmp_path, engine_u
     assert rows[0].keys() >= {"_index", "_id", "title", "text", "topic"}
 
 
+@pytest.mark.parametrize("command", ["cluster", "search"])
+def test_a_piped_table_keeps_its_cells(cli, sheet, tmp_path, command):
+    piped, named = tmp_path / "piped.csv", tmp_path / "named.csv"
+    assert cli(command, "-", "--table", piped, stdin=sheet.read_bytes()).status == 0
+    cli(command, sheet, "--table", named)
+    assert piped.read_bytes() == named.read_bytes()
+    assert [row["Note"] for row in read_records(piped)] == NOTES
+
+
 def test_the_columns_of_csv_do_not_clash_either(cli, tmp_path):
     content = as_csv([["id", "label"], *(row[:2] for row in TICKETS)]).encode()
     cli("cluster", "--csv", tmp_path / "out.csv", stdin=content)

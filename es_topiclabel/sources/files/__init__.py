@@ -1,7 +1,7 @@
 """The one reader of users' files. docs/files.md describes the formats."""
 
 from es_topiclabel.sources.files.contents import File, Layout, Record
-from es_topiclabel.sources.files.copies import write_copy
+from es_topiclabel.sources.files.copies import Original, write_copy, write_table
 from es_topiclabel.sources.files.reader import parse_file, read_file, read_records, stream_records
 from es_topiclabel.sources.files.streams import read_text
 from es_topiclabel.sources.files.writer import as_csv, write_records, write_rows, writer_for
@@ -9,6 +9,7 @@ from es_topiclabel.sources.files.writer import as_csv, write_records, write_rows
 __all__ = [
     "File",
     "Layout",
+    "Original",
     "Record",
     "as_csv",
     "parse_file",
@@ -19,5 +20,6 @@ __all__ = [
     "write_copy",
     "write_records",
     "write_rows",
+    "write_table",
     "writer_for",
 ]

@@ -49,6 +49,8 @@ class File:
     is_quoted: bool = True
     envelope: Record | None = None
     """The JSON object that the records are inside."""
+    piped: bytes | None = None
+    """What came through a pipe, which cannot be read again."""
 
 
 @dataclass(frozen=True)

@@ -14,21 +14,39 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, NamedTuple
 
 from es_topiclabel.base import atomic, exact_json
-from es_topiclabel.base.json_types import Json
+from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.sources.files import workbook
 from es_topiclabel.sources.files.contents import BulkRecord, File, Layout, Numbered, Reading, Record
 from es_topiclabel.sources.files.reader import logger, name_of, numbered_records
 from es_topiclabel.sources.files.streams import MAX_FILE_BYTES, decoded, naming, opened, unpacked
 from es_topiclabel.sources.files.writer import as_cell, format_of, never_a_formula, packing, write_records
-from es_topiclabel.tables import own_columns
+from es_topiclabel.tables import ADDED_COLUMNS, own_columns, with_topics
 
 Extended = tuple[int, Record, Json]
 """A row's number, its record with the new values in it, and those values alone."""
 Rows = Iterable[tuple[int, list[Any]]]
 _NO_ROW = re.compile(r'"?sep=."? *|```\w*\s*')
+
+
+class Original(NamedTuple):
+    name: str
+    layout: Layout
+    data: bytes | None = None
+    """The content of an upload or a pipe, which cannot be opened by its name."""
+
+
+def write_table(original: Original, path: Path, result: JsonView, numbers: Sequence[int]) -> None:
+    """The rows with these numbers, and their topics. The result's positions are places among the numbers."""
+
+    def extend(records: Numbered) -> Iterator[Extended]:
+        by_number = dict(records)
+        rows = with_topics([by_number[number] for number in numbers], result, numbers)
+        return ((at, row, dict([*row.items()][-len(ADDED_COLUMNS) :])) for at, row in zip(numbers, rows, strict=True))
+
+    write_copy(original.name, original.layout, path, extend, whole=False, warn=lambda _: None, data=original.data)
 
 
 def write_copy(
@@ -39,10 +57,11 @@ def write_copy(
     *,
     whole: bool = True,
     warn: Callable[[str], None] = logger.warning,
+    data: bytes | None = None,
 ) -> None:
     """Unless it is `whole`, the copy has only the header and the rows that `extend` yields, in that order."""
     reading = Reading(name_of(source), layout, warn, MAX_FILE_BYTES, streaming=True, exact=True)
-    with _rereadable(source) as kept:
+    with _rereadable(source, data) as kept:
         extended = iter(extend(numbered_records(kept, reading)))
         extended = chain([first], extended) if (first := next(extended, None)) else extended
         found, form, records = reading.found, format_of(path), (record for _, record, _ in extended)
@@ -66,12 +85,13 @@ def write_copy(
 
 
 @contextmanager
-def _rereadable(source: str) -> Iterator[str | Path]:
-    if source != "-" and (Path(source).is_file() or Path(source).is_dir()):
+def _rereadable(source: str, data: bytes | None) -> Iterator[str | Path]:
+    if data is None and source != "-" and (Path(source).is_file() or Path(source).is_dir()):
         yield source
         return
     with atomic.unwinding(), TemporaryDirectory() as folder:
-        with naming(name_of(source)), opened(source, streaming=True) as pipe, Path(folder, "input").open("wb") as file:
+        content = opened(source, streaming=True) if data is None else io.BytesIO(data)
+        with naming(name_of(source)), content as pipe, Path(folder, "input").open("wb") as file:
             shutil.copyfileobj(pipe, file)
         yield file.name
 

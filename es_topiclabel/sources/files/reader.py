@@ -62,6 +62,8 @@ def numbered_records(path: str | os.PathLike[str], reading: Reading) -> Numbered
     with naming(reading.name):
         if not Path(path).is_dir():
             with opened(path, reading.streaming) as file:
+                if isinstance(file, io.BytesIO) and (os.fspath(path) == "-" or not Path(path).is_file()):
+                    reading.found.piped = file.getvalue()
                 yield from formats.records(file, reading)
         elif reading.layout != _AS_FOUND:
             raise InputError("a folder has no sheets and no header row.")
