@@ -1,7 +1,9 @@
 """Names for the words that are none alone: "lost" is completed by what the whole list is about, to "lost parcel"."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
+from es_topiclabel.analysis.languages import by_language
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import (
@@ -45,4 +47,14 @@ def completions(tokens: Tokens, words: tuple[str, ...], is_shared: Mask, is_want
     is_outcome = is_dependent & has_any(traits, PARTICIPLE | TROUBLE)
     for first in (is_head[:-1] & is_outcome[1:] & (segments[:-1] == segments[1:])).nonzero()[0].tolist():
         count(terms.item(first + 1), [first, first + 1], 0.5)
+    # A verb that no shared noun stands by is named by its own: "encolheu" by "encolhimento".
+    for at in is_outcome.nonzero()[0].tolist():
+        if noun := _nouns_of_verbs().get(words[tokens.word[at]].lower()):
+            spellings[terms.item(at)][noun] = 0
     return {term: own.most_common(1)[0][0] for term, own in spellings.items()}
+
+
+@cache
+def _nouns_of_verbs() -> dict[str, str]:
+    tables = by_language("verb_nouns").values()
+    return {verb: noun for table in tables for noun, verbs in table.items() for verb in verbs.split()}

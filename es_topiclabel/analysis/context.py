@@ -12,6 +12,7 @@ from es_topiclabel.analysis.traits import (
     CONTENT,
     DEPENDENT,
     DETERMINER,
+    LATE_NEGATION,
     MEASURE,
     NOMINAL,
     NOUN,
@@ -39,6 +40,10 @@ def read_in_context(tokens: Tokens) -> Tokens:
     # After an amount, a word before a noun says what is measured, and opens no name: "16GB Memory Laptop".
     traits[has(tokens.traits_before, MEASURE) & has(tokens.traits_after, CONTENT | NOMINAL)] &= ~OPENS
     traits[verbs] &= ~(NOMINAL | NOUN)
+    # A negation with nothing after it to deny follows its verb: "werkt niet", but not "pakket niet ontvangen".
+    if len(places := has(tokens.traits_after, LATE_NEGATION).nonzero()[0]):
+        is_noun = tokens.is_marked[places] | has(tokens.traits_before[places], DETERMINER)
+        traits[places[~is_noun & ~has(tokens.traits_after[places + 1], CONTENT | NOUN)]] &= ~(NOMINAL | NOUN)
     return replace(tokens, traits=traits)
 
 

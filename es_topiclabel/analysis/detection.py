@@ -1,7 +1,8 @@
 """The language of each document."""
 
 import re
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -12,6 +13,8 @@ from es_topiclabel.analysis.segmenters import HANGUL, THAI
 SAMPLE_CHARACTERS = 200
 SAMPLE_DOCUMENTS = 50
 """The model reads this many documents to learn the list's languages. Stop words then tell which the others have."""
+SHORT_CHARACTERS = 60
+"""A shorter text is too short to tell, and is read together with the others in its script."""
 MINORITY_SHARE = 0.04
 """Short texts are misjudged now and then, so a detected language must be this common in the list to be believed."""
 
@@ -24,6 +27,13 @@ _FOREIGN_WORDS = frozenset(
         """af att av auf bir che da das de dei del della dem der des di du dan een ein eine el en es est et ett för het
         ich icin ikke il ile im ist je ja la las le les los meu mi mit na nao nicht niet nie non och og para pas por que
         se si sur um uma un una und une untuk ve voor von yang zu""",
+    )
+)
+_ROMANISED_HINDI = frozenset(
+    re.findall(
+        r"\w+",
+        """aaya abhi accha achha aur bahut bhi bohot chahiye diya gaya gayi hai hain hota hoti hua kaise karna karo kiya
+        kya kyu kyun lekin liye mera meri mujhe nahi nahin nhi raha rahe rahi tha wala wali yeh""",
     )
 )
 _SHARED_WORDS = frozenset(re.findall(r"\w+", "a also am an as do for had has her i in is me no of on per so to was we"))
@@ -45,9 +55,14 @@ def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list
     if (plain := found.count(None) - len(doubtful)) > len(doubtful):
         # Titles and names have no stop words, and show no sign of another language.
         counts[DEFAULT_LANGUAGE] += plain
+    pooled: dict[int, str | None] = {}
     if doubtful and len(doubtful) >= min(enough, len(texts)):
         step = -(-len(doubtful) // SAMPLE_DOCUMENTS)
+        pooled = _pooled({row: text for row, text in enumerate(samples) if not found[row]})
         detected = {row: _detect(samples[row]) for row in doubtful[::step]}
+        for row, code in detected.items():
+            if shared := pooled.get(row):
+                detected[row] = _likeliest(samples[row], [shared, code or shared])
         votes = Counter(filter(None, detected.values()))
         counts.update({code: count * step for code, count in votes.items() if count > 1})
         found = [code or detected.get(row) for row, code in enumerate(found)]
@@ -57,7 +72,20 @@ def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list
         whole = " ".join(samples[:100])
         is_foreign = 2 * len(doubtful) > len(texts)
         believed = [(_detect(whole) if is_foreign else _evident_language(whole)) or DEFAULT_LANGUAGE]
-    return [code if code in believed else _likeliest(text, believed) for text, code in zip(samples, found, strict=True)]
+    return [
+        code if code in believed else _likeliest(samples[row], believed, pooled.get(row))
+        for row, code in enumerate(found)
+    ]
+
+
+def _pooled(samples: dict[int, str]) -> dict[int, str | None]:
+    """For each short text, the language of all those in its script."""
+    by_script = defaultdict(list)
+    for row, sample in samples.items():
+        if len(sample) < SHORT_CHARACTERS:
+            by_script[unicodedata.name(max(filter(str.isalpha, sample), default="a"), "")[:4]].append(row)
+    codes = {script: _detect(" ".join(map(samples.__getitem__, rows[:200]))) for script, rows in by_script.items()}
+    return {row: codes[script] for script, rows in by_script.items() for row in rows}
 
 
 def _evident_language(sample: str) -> str | None:
@@ -67,6 +95,8 @@ def _evident_language(sample: str) -> str | None:
     words = set(sample.split())
     english = len((language(DEFAULT_LANGUAGE).stop_words & words) - _SHARED_WORDS)
     foreign = len(_FOREIGN_WORDS & words) + (0 if sample.isascii() else len(_FOREIGN_LETTER.findall(sample)) / 2)
+    if len(_ROMANISED_HINDI & words) > min(english + foreign, 1):
+        return "hi-latn"
     return DEFAULT_LANGUAGE if english > 1 + 2 * foreign or (english and not foreign) else None
 
 
@@ -92,9 +122,9 @@ def _model() -> Any:
 
 
 def _stop_words_in(sample: str, code: str) -> int:
-    return len(language(code).stop_words.intersection(sample.split()))
+    return len(language(code).stop_words.intersection(language(code).lower(sample).split()))
 
 
-def _likeliest(sample: str, codes: list[str]) -> str:
-    """Among the list's languages, the one whose stop words the text uses most; the commonest on a tie."""
-    return codes[0] if len(codes) == 1 else max(codes, key=lambda code: _stop_words_in(sample, code))
+def _likeliest(sample: str, codes: list[str], pooled: str | None = None) -> str:
+    """Among the list's languages, the one whose stop words the text uses most; on a tie `pooled`, or the first."""
+    return codes[0] if len(codes) == 1 else max(codes, key=lambda code: (_stop_words_in(sample, code), code == pooled))

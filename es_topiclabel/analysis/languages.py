@@ -1,5 +1,6 @@
 """What is known of each language: its name, stop words, stemmer and word classes."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,14 +10,17 @@ from typing import Any
 
 import Stemmer
 
-from es_topiclabel.analysis.segmenters import simplifier
+from es_topiclabel.analysis.segmenters import japanese_base_forms, simplifier
 from es_topiclabel.analysis.traits import (
+    AUXILIARY,
     BASE_VERB,
     BEFORE_VERB,
     CITES,
+    CLOSES,
     DEPENDENT,
     DETERMINER,
     FILLER,
+    LATE_NEGATION,
     NEGATION,
     NOMINAL,
     NOUN,
@@ -31,6 +35,8 @@ from es_topiclabel.base.errors import OptionError, unknown
 
 DEFAULT_LANGUAGE = "en"
 _ALIASES = {"no": "nb", "nn": "nb", "iw": "he", "brazilian": "pt"}
+_STEMMERS = {"nb": "no", "hi-latn": "en"}
+_BORROWS_FROM = {"hi-latn": "en", "hi": "hi-latn", "ur": "hi-latn"}
 _WORD_CLASS_FOLDER = Path(__file__).parent / "word_classes"
 _STOP_WORD_FOLDER = Path(__file__).parent / "stop_words"
 _WORD_CLASSES = {
@@ -44,12 +50,15 @@ _WORD_CLASSES = {
     "vague": (VAGUE, 0),
     "trouble": (TROUBLE, 0),
     "negations": (NEGATION | OPENS, 0),
+    "late_negations": (LATE_NEGATION | CLOSES, 0),
+    "auxiliaries": (AUXILIARY, 0),
     "before_verbs": (BEFORE_VERB, 0),
     "determiners": (DETERMINER, 0),
     "prepositions": (PREPOSITION, 0),
     "particles": (PARTICLE, 0),
     "citing": (CITES, 0),
 }
+_FUNCTION_WORDS = "connectors negations late_negations auxiliaries before_verbs determiners prepositions"
 _SHORTEST_WITH_ENDING = 6
 
 
@@ -93,53 +102,58 @@ class Language:
     """Filler words that make a name with a number, such as "type"."""
     word_classes: WordClasses
     capitalises_nouns: bool
-
-    def lower(self, word: str) -> str:
-        if self.code == "zh":
-            return simplifier()(word.lower())
-        if self.code in ("tr", "az"):
-            word = word.replace("I", "ı")
-        return word.replace("İ", "i").replace("’", "'").lower()
+    lower: Callable[[str], str]
+    """Words in lower case, and in one of their spellings."""
 
 
 @cache
 def language(code: str) -> Language:
     """The resources for one of `language_codes()`."""
     own: dict[str, Any] = {}
-    for path in _WORD_CLASS_FOLDER.glob(f"{code}.*toml"):
+    sources = [code, _BORROWS_FROM[code]] if code in _BORROWS_FROM else [code]
+    for path in (path for source in sources for path in _WORD_CLASS_FOLDER.glob(f"{source}.*toml")):
         for key, value in tomllib.loads(path.read_text(encoding="utf-8")).items():
             own[key] = f"{own[key]} {value}" if key in own else value
+    own["spacy"] = " ".join((_STOP_WORD_FOLDER / f"{source}.txt").read_text(encoding="utf-8") for source in sources)
+    lower, verbs_of = _lower(code), by_language("verb_nouns").get(code, {})
+    own["participles"] = " ".join([own.get("participles", ""), *verbs_of.values()])
 
     def listed(*keys: str) -> frozenset[str]:
-        return frozenset(word for key in keys for word in own.get(key, "").split())
+        return frozenset(lower(" ".join(own.get(key, "") for key in keys)).split())
 
-    function_words = listed("stop_words", "connectors", "negations", "before_verbs", "determiners", "prepositions")
-    spacy_stop_words = frozenset((_STOP_WORD_FOLDER / f"{code}.txt").read_text(encoding="utf-8").splitlines())
+    stop_words = listed("spacy", "stop_words", *_FUNCTION_WORDS.split())
     # Splitting marks an elision ("l'") with a letter, so that it stays in the word.
-    elisions = {word[:-1] + "ʼ" for word in spacy_stop_words if word.endswith("'")}
+    elisions = {word[:-1] + "ʼ" for word in stop_words if word.endswith("'")}
     return Language(
         code=code,
-        stem_all=_stemmer(code, own.get("stem_letters")),
-        stop_words=(spacy_stop_words | elisions | function_words | {"&"}) - listed("not_stop_words"),
-        acronyms=listed("acronyms"),
+        stem_all=_stemmer(_STEMMERS.get(code, code), own.get("stem_letters"), verbs_of),
+        stop_words=(stop_words | elisions | {"&"}) - listed("not_stop_words"),
+        acronyms=frozenset(own.get("acronyms", "").split()),
         connectors=listed("connectors") or None,
         numbered=listed("numbered"),
         word_classes=WordClasses(listed),
         capitalises_nouns=own.get("capitalises_nouns", False),
+        lower=lower,
     )
+
+
+@cache
+def by_language(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def language_codes() -> dict[str, str]:
     """Every accepted code and English name, in lower case, with its code."""
     codes = {path.stem for path in _STOP_WORD_FOLDER.glob("*.txt")}
-    names = tomllib.loads(Path(__file__).with_name("language_names.toml").read_text(encoding="utf-8"))
+    names = by_language("language_names")
     return {name: code for name, code in names.items() if code in codes} | {code: code for code in codes} | _ALIASES
 
 
 def find_language(name: str) -> str | None:
     """The code for "de", "de-AT" or "German"."""
-    return language_codes().get(name.strip().lower().replace("_", "-").partition("-")[0])
+    tag = name.strip().lower().replace("_", "-")
+    return language_codes().get(tag) or language_codes().get(tag.partition("-")[0])
 
 
 def require_language(name: str) -> str:
@@ -148,10 +162,26 @@ def require_language(name: str) -> str:
     raise OptionError(unknown("language", name, language_codes()))
 
 
-def _stemmer(code: str, letters: int | None) -> Callable[[list[str]], list[str]]:
+def _lower(code: str) -> Callable[[str], str]:
+    rules = [rule for codes, own in by_language("spellings").items() if code in codes.split() for rule in own.items()]
+    by_dictionary = simplifier() if code == "zh" else japanese_base_forms if code == "ja" else str
+
+    def lower(text: str) -> str:
+        text = text.replace("I", "ı") if code in ("tr", "az") else text
+        text = by_dictionary(text).replace("İ", "i").replace("’", "'").lower()
+        for pattern, replacement in rules:
+            text = re.sub(pattern, replacement, text)
+        return text
+
+    return lower
+
+
+def _stemmer(code: str, letters: int | None, verbs_of: dict[str, str]) -> Callable[[list[str]], list[str]]:
     try:
         # Without its cache a stemmer keeps no state between calls, so threads can share it.
-        stem_all: Callable[[list[str]], list[str]] = Stemmer.Stemmer("no" if code == "nb" else code, 0).stemWords
+        stem_all: Callable[[list[str]], list[str]] = Stemmer.Stemmer(code, 0).stemWords
     except KeyError:
         return list
-    return (lambda words: [stem[:letters] for stem in stem_all(words)]) if letters else stem_all
+    families = [stem_all([*verbs.split(), noun]) for noun, verbs in verbs_of.items()]
+    same = {stem: family[0] for family in families for stem in family}
+    return (lambda words: [same.get(stem, stem)[:letters] for stem in stem_all(words)]) if letters or same else stem_all

@@ -6,11 +6,13 @@ import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import (
+    AUXILIARY,
     BASE_VERB,
     CONTENT,
     DEPENDENT,
     DETERMINER,
     FILLER,
+    LATE_NEGATION,
     NEGATION,
     NOMINAL,
     NOUN,
@@ -33,6 +35,8 @@ def are_reports(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
     first, last = tokens.traits.take(starts), tokens.traits.take(lasts)
     inner = tokens.traits.take(starts + 1) | tokens.traits.take(lasts - 1)
     has_cue = _may_be_verb(first) | has_any(last, PARTICIPLE | TROUBLE) | has(first | inner, NEGATION)
+    has_cue |= has(last, LATE_NEGATION)
+    has_cue &= ~(has(last, LATE_NEGATION) & has(tokens.traits.take(lasts - 1), NOUN))
     is_report: Mask = has_cue & is_whole.take(lasts) & (lasts - starts < LONGEST_REPORT)
     is_report[is_report] = [
         is_report_by_rule(tuple(tokens.traits[start : end + 1].tolist()))
@@ -50,11 +54,11 @@ def is_report_by_rule(traits: tuple[int, ...]) -> bool:
     """Whether words with these traits are a denial, an outcome or a request."""
     if traits and traits[-1] & PARTICLE:
         traits = traits[:-1]
-    if not 2 <= len(traits) <= LONGEST_REPORT or not traits[-1] & CONTENT:
+    if not 2 <= len(traits) <= LONGEST_REPORT or not traits[-1] & (CONTENT | LATE_NEGATION):
         return False
     first, *inner, last = traits
-    if any(word & NEGATION for word in traits):
-        return all(word & (CONTENT | NEGATION) for word in traits)
+    if last & LATE_NEGATION or any(word & NEGATION for word in traits):
+        return all(word & (CONTENT | NEGATION | LATE_NEGATION | AUXILIARY) for word in traits)
     if last & FILLER:
         return False
     if last & (PARTICIPLE | TROUBLE) and all(word & CONTENT and word & NOMINAL for word in (first, *inner)):
@@ -72,8 +76,13 @@ def lack_particle(tokens: Tokens, lasts: Ints) -> Mask:
 
 
 def are_denied(tokens: Tokens, starts: Ints, lasts: Ints) -> Mask:
-    """Which occurrences follow a negation, or end in a quality one word after it: "not machine washable"."""
+    """Which occurrences follow a negation, or end in a quality one word after it or right before a late one.
+
+    As in "not machine washable" and "virker ikke".
+    """
     follows_negation = has(tokens.traits_before, NEGATION)
+    follows_negation |= np.roll(follows_negation, 1) & has(tokens.traits_before, AUXILIARY)
     follows_closely = np.roll(follows_negation, 1) & has(tokens.traits_before, CONTENT)
     ends_in_quality = ~has(tokens.traits.take(lasts), NOUN)
-    return follows_negation.take(starts) | (follows_closely.take(starts) & ends_in_quality)
+    is_near = follows_closely.take(starts) | has(tokens.traits_after.take(lasts), LATE_NEGATION)
+    return follows_negation.take(starts) | (is_near & ends_in_quality)

@@ -1,11 +1,13 @@
 """Word breaking for Chinese, Japanese, Korean and Thai, each by the libraries of its extra."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.util import find_spec
 from itertools import accumulate, pairwise
 from threading import Lock
+from typing import Any
 
 Segmenter = Callable[[str], Iterable[str]]
 
@@ -18,6 +20,10 @@ _RUNS = {
     "ko": f"(?<![a-zA-Z0-9])[a-zA-Z0-9]{{0,30}}[{HANGUL}][{HANGUL}a-zA-Z0-9 ]{{0,2000}}",
     "th": f"[{THAI}]{{1,2000}}",
 }
+_OTHER_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+")
+_INFLECTED = ("動詞", "形容詞", "助動詞")
+_JAPANESE_NEGATIONS = ("ない", "無い", "ず")
+_JAPANESE_ENDINGS = ("て", "で", "ば", "は", "も", "居る", "おる", "有る", "無い", "仕舞う", "呉れる", "貰う", "難い")
 _KOREAN_NOUN_TAGS = ("NNG", "NNP", "XPN", "XSN", "SL", "SH", "SN")
 _KOREAN_GRAMMAR_SUFFIXES = ("들", "님", "적")
 
@@ -31,6 +37,7 @@ def with_spaces(text: str, language: str) -> str:
     if language not in _RUNS:
         return text
     segment = _segmenter(language)
+    text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
     return re.sub(_RUNS[language], lambda run: f" {' '.join(segment(run[0]))} ", text)
 
 
@@ -57,7 +64,7 @@ def chinese_tag(word: str) -> str:
 @cache
 def _segmenter(language: str) -> Segmenter:
     if find_spec(_EXTRAS[language][0]):
-        return {"zh": _chinese, "ja": _japanese, "ko": _korean, "th": _thai}[language]()
+        return {"zh": _chinese, "ja": lambda: _japanese, "ko": _korean, "th": _thai}[language]()
     # Where each character is a word, the phrase finder joins those that recur together.
     return list if language in ("zh", "ja") else str.split
 
@@ -75,16 +82,41 @@ def _chinese() -> Segmenter:
     return segment
 
 
-def _japanese() -> Segmenter:
+@cache
+def _sudachi() -> tuple[Any, Lock]:
     from sudachipy import Dictionary
 
-    tokenizer, lock = Dictionary().tokenizer(), Lock()
+    return Dictionary().tokenizer(), Lock()
 
-    def segment(run: str) -> list[str]:
-        with lock:
-            return [morpheme.surface() for morpheme in tokenizer.tokenize(run)]
 
-    return segment
+def _morphemes(run: str) -> list[tuple[str, str, str]]:
+    """Each as written, in its standard form, and its part of speech."""
+    tokenizer, lock = _sudachi()
+    with lock:
+        return [(one.surface(), one.normalized_form(), one.part_of_speech()[0]) for one in tokenizer.tokenize(run)]
+
+
+def _japanese(run: str) -> list[str]:
+    """A verb or adjective is one word with all its endings, so that no phrase stops amid them."""
+    words, inflects = [""], False
+    for written, form, part in _morphemes(run):
+        if inflects and (part == "助動詞" or form in _JAPANESE_ENDINGS):
+            words[-1] += written
+        else:
+            words.append(written)
+            inflects = part in _INFLECTED
+    return words
+
+
+def japanese_base_forms(text: str) -> str:
+    """Each word in its standard spelling and without its endings, but for a negation: 入りません is 入るない."""
+
+    def base_form(word: re.Match[str]) -> str:
+        _, forms, parts = zip(*_morphemes(word[0]), strict=True)
+        is_denied = any(form in _JAPANESE_NEGATIONS for form in forms[1:])
+        return str(forms[0] + "ない" * is_denied if parts[0] in _INFLECTED else "".join(forms)).replace(" ", "")
+
+    return text if lacks_extra("ja") else re.sub(_RUNS["ja"], base_form, text)
 
 
 def _korean() -> Segmenter:

@@ -13,7 +13,7 @@ SEPARATOR = "¦"
 _PORTION_END = "\x1e"
 
 # `\w` leaves out the vowel signs of Indic, Arabic and Hebrew script.
-_SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c"
+_SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c\u200d"
 _LETTER = rf"[\w{_SIGNS}]"
 # Blanking out the punctuation and splitting at spaces is faster than matching the words.
 _PUNCTUATION = re.compile(

@@ -48,6 +48,10 @@ MEASURE: Final = 1 << 23
 """Is an amount with its unit, as "16GB"."""
 VAGUE: Final = 1 << 24
 """Alone it makes a poor name in most lists, as "approach" or "level"."""
+LATE_NEGATION: Final = 1 << 25
+"""May deny the word before it, as in the Danish "virker ikke"."""
+AUXILIARY: Final = 1 << 26
+"""May stand between a negation and the word that it denies, as in the Spanish "no se enciende"."""
 
 MARKS: Final = COMMA | COLON | DASH
 PLAIN_NOUN: Final = CONTENT | OPENS | CLOSES | NOMINAL | NOUN
