@@ -77,6 +77,15 @@ def test_a_table_as_people_save_it(form, name):
     assert parse(TABLES[form], name) == RECORDS
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Посылка пришла с опозданием", "cp1251"), ("Przesyłka dotarła późno", "cp1250"), ("The café was shut", "cp1252")],
+)
+def test_a_code_page_is_found_after_many_pages_of_ascii(text, encoding):
+    rows = [["id", "text"], *enumerate(["The parcel came late and was damaged"] * 3000 + [text])]
+    assert parse(as_csv(rows).encode(encoding))[-1]["text"] == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac_roman"])
 def test_encodings(encoding):
     assert parse(as_csv().encode(encoding)) == RECORDS
