@@ -78,7 +78,8 @@ class TopicLabeler:
         """The topics of a whole collection, each with its count and some typical documents.
 
         `source` is any number of documents, the path of a file, or a client with an `index` and a `body` that holds a
-        query. The topics are found in a random sample, and counted over everything.
+        query. The topics are found in a random sample, and counted over everything. With `topics`, that set is
+        refreshed: it keeps its topics and edits, gains topics for what is new, and has a report in `changes`.
         """
         from es_topiclabel.collection.discovery import Discoverer
 

@@ -17,12 +17,13 @@ from es_topiclabel.console.engine_flags import Connect, engine_flags
 from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import progress
 from es_topiclabel.sources.files import Layout
+from es_topiclabel.topics import TopicSet
 
 
 @engine_flags
 @layout_flags
 @output_flags
-@option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "topics_by_relevance"))
+@option_flags(without=(*SEARCH_OPTIONS, "keep_topics", "topics_by_relevance"))
 def discover(
     context: typer.Context,
     source: Source,
@@ -40,11 +41,11 @@ def discover(
     layout: Layout,
     connect: Connect,
 ) -> None:
-    """Find the topics of a whole index, or of a file of any length, and keep them."""
+    """Find the topics of a whole index, or of a file of any length, and keep them. --topics refreshes a set."""
     discoverer = Discoverer(context.obj.planner, options, sample_size)
     _check_targets(context, out, output)
     if out and out.is_file() and out.stat().st_size and not force:
-        raise OptionError(f"{out} exists, and any edits in it would be lost. Choose another name, or add --force.")
+        raise OptionError(f"{out} exists, and would be replaced. Choose another name, or add --force.")
     if is_engine(source, layout, {"words": words, "--index": index, "--body": body}):
         request = request_of(words, body, options.get("fields"))
         with connect(source) as client, progress("Discovering"):
@@ -55,10 +56,15 @@ def discover(
     if out:
         found.topic_set.save(out)
     step = f"es-topiclabel tag SOURCE --topics {out} --field topic" if out else "add --out my.topics to keep them"
-    answer = Answer(
-        found.result.to_dict(), found.sample, found.total, title or "Topics", is_sample=True, next_step=step
-    )
-    output.write(answer)
+    about = found.result.to_dict(), found.sample, found.total, title or "Topics"
+    output.write(Answer(*about, is_sample=True, next_step=step, remarks=_changes(found.topic_set)))
+
+
+def _changes(topic_set: TopicSet) -> list[str]:
+    if not (changes := topic_set.changes):
+        return []
+    new, faded = (", ".join(topic_set[key].label for key in keys) or "none" for keys in (changes.new, changes.faded))
+    return [f"New: {new}", f"Faded: {faded}", f"Documents moved: {changes.moved:,}"]
 
 
 def _check_targets(context: typer.Context, out: Path | None, output: Output) -> None:
@@ -66,6 +72,6 @@ def _check_targets(context: typer.Context, out: Path | None, output: Output) -> 
         raise OptionError("'discover' reads a sample. For your whole table with topics, use --out and then 'tag'.")
     output.check_targets(context)
     if out:
-        check_target(out, inputs_of(context))
+        check_target(out, inputs_of(context, but="topics"))
         if out.resolve() in [target.resolve() for target in (output.html, output.sheet) if target]:
             raise OptionError(f"--out and another flag both name {out}. Choose another name for one.")

@@ -43,6 +43,7 @@ class Answer:
     is_sample: bool = False
     """Whether the hits were drawn from a collection, and not ranked by a search."""
     next_step: str | None = None
+    remarks: Sequence[str] = ()
 
     def texts(self) -> list[dict[str, str]]:
         """For each hit, the text of each clustered field."""
@@ -99,6 +100,8 @@ class Output:
     def _show(self, answer: Answer, texts: list[dict[str, str]]) -> None:
         for line in tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample):
             show(line, wrap=False)
+        for remark in answer.remarks:
+            show(printable(remark))
         if answer.result["clusters"]:
             if measures := list(tree.measure_tables(answer.result, self.show_measures)):
                 show(Padding(Columns(measures, padding=(1, 4)), (1, 0)))
@@ -111,9 +114,9 @@ class Output:
 output_flags = flag_group("output", Output)
 
 
-def inputs_of(context: typer.Context) -> list[str]:
+def inputs_of(context: typer.Context, but: str = "") -> list[str]:
     """Whatever may name a file that is read. Many flags do: a topic set, synonyms, a request, a certificate."""
-    given = [value for name, value in context.params.items() if name not in _NO_INPUTS]
+    given = [value for name, value in context.params.items() if name not in (*_NO_INPUTS, but)]
     return [str(one) for value in given for one in (value if isinstance(value, list | tuple) else [value]) if one]
 
 

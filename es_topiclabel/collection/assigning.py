@@ -6,9 +6,10 @@ from itertools import islice
 from typing import Any
 
 from es_topiclabel.base import limits
+from es_topiclabel.collection.describing import all_of
 from es_topiclabel.pipeline import run
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.result import Cluster
+from es_topiclabel.result import Result
 from es_topiclabel.topics import OTHER_KEY
 
 BATCH_SIZE = 5_000
@@ -42,8 +43,7 @@ class Assigner:
         if "text_cut" in result.warning_codes and len(documents) > NEVER_CUT:
             self._batch_size = NEVER_CUT
             return self.assign(documents)
-        lineages: list[Lineage] = [()] * len(documents)
-        _descend(result.clusters, (), lineages)
+        lineages = lineages_of(result, len(documents))
         self.counts.update(lineages)
         self.warnings = dict(zip(result.warning_codes, result.warnings, strict=True)) | self.warnings
         self.fields_found.update(result.fields)
@@ -68,9 +68,9 @@ def batches(documents: Iterable[Any], size: int = BATCH_SIZE) -> Iterator[list[A
         yield batch
 
 
-def _descend(clusters: Sequence[Cluster], above: Lineage, lineages: list[Lineage]) -> None:
-    for cluster in clusters:
-        lineage = (*above, str(cluster.key))
+def lineages_of(result: Result, count: int) -> list[Lineage]:
+    lineages: list[Lineage] = [()] * count
+    for cluster in all_of(result.clusters):
         for member in cluster.documents:
-            lineages[member.position] = lineage
-        _descend(cluster.clusters, lineage, lineages)
+            lineages[member.position] += (str(cluster.key),)
+    return lineages

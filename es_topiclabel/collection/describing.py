@@ -28,8 +28,9 @@ def described(topic_set: TopicSet, result: Result, sample: Sample, counts: Mappi
     changes: dict[str, Json] = {topic.key: {"count": counts.get(topic.key, 0)} for topic in topic_set.topics}
     for cluster in all_of(result.clusters):
         changes[str(cluster.key)]["examples"] = _typical(cluster, records, result.fields)
-    unassigned_share = round(len(result.unassigned) / len(records), 2)
-    topic_set = topic_set.annotated(changes).model_copy(update={"unassigned_share": unassigned_share})
+    report = topic_set.changes and topic_set.changes.model_copy(update={"faded": _faded(topic_set, counts)})
+    notes = {"unassigned_share": round(len(result.unassigned) / len(records), 2), "changes": report}
+    topic_set = topic_set.annotated(changes).model_copy(update=notes)
     other = {"key": OTHER_KEY, "count": counts[OTHER_KEY]}
     result = replace(result, clusters=_with_counts(result.clusters, changes), other=other, topic_set=topic_set)
     return Discovery(topic_set, result, sample.documents, sample.total)
@@ -39,6 +40,20 @@ def all_of(clusters: Sequence[Cluster]) -> Iterator[Cluster]:
     for cluster in clusters:
         yield cluster
         yield from all_of(cluster.clusters)
+
+
+def _faded(topic_set: TopicSet, counts: Mapping[str, int]) -> tuple[str, ...]:
+    """The old topics whose share of the old topics' documents has halved, by more than chance."""
+    new = topic_set.changes.new if topic_set.changes else ()
+    pairs = {
+        one.key: (one.count, counts.get(one.key, 0)) for one in topic_set.topics if one.count and one.key not in new
+    }
+    growth = sum(now for _, now in pairs.values()) / max(sum(then for then, _ in pairs.values()), 1) or 1
+    return tuple(
+        key
+        for key, (then, now) in pairs.items()
+        if growth * then - now > max(growth * then / 2, 2 * (growth * (then + now)) ** 0.5)
+    )
 
 
 def _typical(cluster: Cluster, records: Sequence[Record], fields: Sequence[str]) -> list[str]:

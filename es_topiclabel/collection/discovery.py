@@ -11,7 +11,7 @@ from es_topiclabel.base.json_types import JsonView
 from es_topiclabel.collection.assigning import count_documents
 from es_topiclabel.collection.describing import Discovery, all_of, described
 from es_topiclabel.collection.engine import Engine
-from es_topiclabel.collection.finding import sample_topics, without_comparison
+from es_topiclabel.collection.finding import WHOLE_SET, sample_topics, without_comparison
 from es_topiclabel.collection.sampling import Sample, file_records, sample_documents, sample_index
 from es_topiclabel.pipeline.plan import Plan, Planner
 from es_topiclabel.result import Result
@@ -25,7 +25,7 @@ from es_topiclabel.tables import lineages
 from es_topiclabel.topics import OTHER_KEY, TopicSet
 
 _COUNTING = {"count_all": True, "keep_topics": True, "window": 20, "measures": False, "timeout_ms": None}
-_NOT_TAKEN = ("topics", "selected", "topic_aggs")
+_NOT_TAKEN = ("selected", "topic_aggs")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Discoverer:
             raise OptionError(f"The sample size must be a whole number from 2 to {limits.MAX_DOCUMENTS:,}.")
         for name in _NOT_TAKEN:
             if self.options.get(name):
-                raise OptionError(f"'discover' finds new topics, and does not take the option {name!r}.")
+                raise OptionError(f"'discover' does not take the option {name!r}.")
         self._plan()
 
     def discover(self, source: Any, index: Index = None, body: JsonView | None = None) -> Discovery:
@@ -83,7 +83,8 @@ class Discoverer:
         return described(topic_set, result, sample, {one["key"]: one["count"] for one in entries})
 
     def _plan(self, **changes: Any) -> Plan:
-        return self.planner.plan({**self.options, "topics": None, "keep_topics": False, **changes})
+        whole = WHOLE_SET if "topics" in changes else {}
+        return self.planner.plan({"topics": None, **self.options, "keep_topics": False, **whole, **changes})
 
 
 def _sizes(result: Result) -> dict[str, int]:

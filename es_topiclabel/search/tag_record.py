@@ -82,7 +82,8 @@ def tags_by_lineage(tree: Tree, *, keys: bool) -> dict[tuple[str, ...], str]:
 
 def fingerprint(topic_set: TopicSet) -> str:
     """It changes with whatever decides a tag, and not with what only describes a topic."""
-    ignored: Any = {"unassigned_share": True, "nested": True, "entries": {"__all__": _DESCRIPTIONS}}
+    ignored: Any = dict.fromkeys(("unassigned_share", "nested", "word_counts", "changes"), True)
+    ignored["entries"] = {"__all__": _DESCRIPTIONS}
     return _digest(topic_set.model_dump(mode="json", exclude=ignored, exclude_defaults=True))[:16]
 
 

@@ -12,6 +12,7 @@ from es_topiclabel.base import limits
 from es_topiclabel.base.arrays import Floats, unit_rows
 
 LONGEST_ORIGIN = 10_000
+MOST_BUCKETS = 24_576
 
 Word = tuple[list[str], float]
 """The forms of a word or a phrase, and its weight."""
@@ -105,6 +106,15 @@ class Category(Part):
         if bool(self.any) == bool(self.all):
             raise ValueError("give either 'any' or 'all'")
         return self
+
+
+class Changes(Part):
+    """What a refresh found."""
+
+    new: tuple[Key, ...] = Field(max_length=limits.MAX_TOPICS)
+    faded: tuple[Key, ...] = Field(max_length=limits.MAX_TOPICS)
+    moved: int = Field(ge=0, lt=2**63)
+    """How many documents the old set puts elsewhere, or nowhere."""
 
 
 class Vectors(Part):

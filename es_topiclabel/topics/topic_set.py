@@ -13,7 +13,7 @@ from es_topiclabel.base.errors import InputError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.topics.checks import check_links, check_sizes, check_vectors, shown_parent
 from es_topiclabel.topics.keys import new_key
-from es_topiclabel.topics.parts import Entries, Hits, Name, Part, Share, Topic, Vectors
+from es_topiclabel.topics.parts import MOST_BUCKETS, Changes, Entries, Hits, Name, Part, Share, Topic, Vectors
 
 FORMAT = "es-topiclabel topics"
 VERSION = 2
@@ -42,6 +42,10 @@ class TopicSet(Part):
     vectors: Vectors | None = None
     other_hits: tuple[Hits, ...] = ()
     """Hits of the search that the topics were found in, which are in none of them."""
+    word_counts: str | None = Field(None, pattern="^([A-Za-z0-9+/]{4})+$", max_length=MOST_BUCKETS * 4 // 3)
+    """How common each word was in the collection, by its hash."""
+    changes: Changes | None = None
+    """Those of the last refresh."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -87,7 +87,7 @@ def test_the_chosen_labeler_names_the_set(topics):
         ([], {}, InputError, "No topics were found in 0 documents"),
         (TICKETS[:50], {"fields": "txt"}, InputError, "Did you mean 'text'"),
         (TICKETS, {"sample_size": 10**6}, OptionError, "sample size"),
-        (TICKETS, {"topics": "a.topics"}, OptionError, "finds new topics"),
+        (TICKETS, {"topic_aggs": {"a": {}}}, OptionError, "does not take"),
         (TICKETS, {"index": "tickets"}, OptionError, "client"),
     ],
 )
