@@ -1,7 +1,7 @@
 """Fixtures for real components. Each is fetched and started only when a test asks for it, and lasts for the session.
 
 engine_url       OpenSearch 3.5
-each_engine_url  runs the test on OpenSearch 2.19 and 3.5, and on Elasticsearch 8.19
+each_engine_url  runs the test on OpenSearch 2.19 and 3.5, and on Elasticsearch 8.19 if not marked `opensearch_only`
 elastic_url      Elasticsearch 8.19
 shim_url         `engine_url` as the `elasticsearch` client accepts it
 spacy_pipelines  makes en_core_web_sm and de_core_news_sm loadable by name, in subprocesses too
@@ -49,6 +49,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "opensearch_only: needs what the tests' Elasticsearch lacks")
     if config.getoption("quick"):
         config.option.markexpr = f"({config.option.markexpr}) and not slow" if config.option.markexpr else "not slow"
         # A quick test that wants a model then fails on every machine, and not only on a new one.
@@ -60,10 +61,21 @@ def pytest_configure(config):
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("quick"):
+        items[:] = filter(_suits_its_engine, items)
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")
+
+
+def _suits_its_engine(item):
+    if "elastic_url" in item.fixturenames:
+        return not GIVEN_ENGINE or is_elasticsearch(GIVEN_ENGINE)
+    if item.get_closest_marker("opensearch_only"):
+        name = item.callspec.params["each_engine_url"]
+        return not is_elasticsearch(GIVEN_ENGINE) if GIVEN_ENGINE else name in OPENSEARCH
+    return True
 
 
 @pytest.fixture(scope="session")
@@ -88,9 +100,7 @@ def each_engine_url(request, url_of_engine):
 
 @pytest.fixture(scope="session", params=["given"] if GIVEN_ENGINE else ELASTICSEARCH)
 def elastic_url(request, url_of_engine):
-    if not is_elasticsearch(url := url_of_engine(request.param)):
-        pytest.skip("TEST_ENGINE_URL is no Elasticsearch.")
-    return url
+    return url_of_engine(request.param)
 
 
 @pytest.fixture(scope="session")

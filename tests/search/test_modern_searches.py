@@ -7,7 +7,7 @@ import pytest
 from es_topiclabel.search.library import ClientSearch, finish, in_place
 from tests.support import shop
 from tests.support.elastic_rules import ElasticRules
-from tests.support.engine import call, is_elasticsearch, temporary_index
+from tests.support.engine import call, temporary_index
 from tests.support.shop import QUERY, TOPICS
 
 STANDARD = {"standard": {"query": QUERY}}
@@ -80,6 +80,7 @@ def test_our_searches_have_no_side_effects(topics, elastic, index):
     ]
 
 
+@pytest.mark.opensearch_only
 @pytest.mark.parametrize("way", ["parameter", "inline", "default"])
 @pytest.mark.parametrize(
     "processor",
@@ -87,8 +88,6 @@ def test_our_searches_have_no_side_effects(topics, elastic, index):
     ids=str,
 )
 def test_a_pipeline_gets_the_fields_that_it_reads(topics, client, processor, way):
-    if is_elasticsearch(client.url):
-        pytest.skip("Search pipelines are OpenSearch's.")
     name, pipeline = f"test-{uuid.uuid4().hex}", {"response_processors": [processor]}
     call("PUT", f"{client.url}/_search/pipeline/{name}", pipeline)
     settings = {"index.search.default_pipeline": name} if way == "default" else {}

@@ -177,13 +177,12 @@ def test_a_window_beyond_the_indexs_limit_is_no_400(proxy, each_engine_url):
 
 @pytest.mark.parametrize("start", ["", "\n"])
 def test_msearch_items_succeed_and_fail_alone(proxy, each_engine_url, index, start):
-    if start and is_elasticsearch(each_engine_url):
-        pytest.skip("Elasticsearch reads a first blank line as a header.")
-
     def send(url, mark):
         items = [{}, mark({"size": 1}), None, mark({"size": 2}, window=30), {"index": index}, {"size": 3}]
         items += [{"index": "missing"}, mark({}), {}, mark({}, algorithm="nonsense")]
-        return urllib3.request("POST", f"{url}/{index}/_msearch", body=start + lines(*items), headers=NDJSON)
+        # OpenSearch passes over a blank first line, and Elasticsearch takes it for the first header.
+        body = start + lines(*items[bool(start) and is_elasticsearch(each_engine_url) :])
+        return urllib3.request("POST", f"{url}/{index}/_msearch", body=body, headers=NDJSON)
 
     ours, theirs = send(proxy.url, asking), send(each_engine_url, lambda body, **_: body)
     assert ours.status == theirs.status == 200
