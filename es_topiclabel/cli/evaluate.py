@@ -20,7 +20,7 @@ def _flag(help: str, panel: str, *names: str, **settings: Any) -> Any:
 @option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "compare", "group_by"))
 def evaluate(
     context: typer.Context,
-    files: Annotated[list[str], typer.Argument(help="Judged lists, or documents with a category or keywords.")],
+    files: Annotated[list[str], typer.Argument(help="Saved searches, lists or documents, judged or not.")],
     *,
     methods: Annotated[
         list[str] | None,
@@ -37,10 +37,11 @@ def evaluate(
     draws: Annotated[int, _flag("How many lists --sample draws.", "Lists", min=1, max=1000)] = 10,
     seed: Annotated[int, _flag("Seeds the draws.", "Lists")] = 0,
     as_json: Annotated[bool, _flag("Print every figure as JSON.", "Output", "--json")] = False,
+    show_measures: Annotated[bool, _flag("Also show the papers' measures.", "Output", "--show-measures")] = False,
     html: Annotated[Path | None, _flag("Also write a report with plots.", "Output", metavar="FILE")] = None,
     options: dict[str, Any],
 ) -> None:
-    """Compare methods on documents whose topics or keywords are known."""
+    """Compare methods on your own searches, or on documents whose topics are known."""
     from es_topiclabel.cli.evaluation_tables import show_evaluation
     from es_topiclabel.evaluation.contenders import choose_contenders
     from es_topiclabel.evaluation.report import report_page
@@ -60,7 +61,7 @@ def evaluate(
     if as_json:
         print_json(summary)
     else:
-        show_evaluation(summary)
+        show_evaluation(summary, show_measures)
     if html:
         atomic.write_text(html, report_page(summary))
 

@@ -10,30 +10,25 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from es_topiclabel.console.terminal import printable, show
-from es_topiclabel.evaluation.explanations import conditions, meanings
+from es_topiclabel.evaluation.explanations import MEANINGS, conditions
 from es_topiclabel.evaluation.summary import Summary
-from es_topiclabel.evaluation.tables import Table, tables
+from es_topiclabel.evaluation.tables import FIRST_TABLES, Table, tables
 
 GAP = 2
 
 
-def show_evaluation(summary: Summary) -> None:
-    for sentence in conditions(summary):
-        show(Text(printable(sentence)))
-    show()
+def show_evaluation(summary: Summary, all_measures: bool) -> None:
+    show(Text("".join(f"{printable(sentence)}\n" for sentence in conditions(summary))))
     for name, table in tables(summary).items():
-        _show_table(table)
+        if all_measures or name in FIRST_TABLES:
+            _show_table(table)
         if name == "overview":
-            _show_meanings(table)
+            grid = Grid.grid(padding=(0, GAP))
+            for heading in table.headings:
+                grid.add_row(heading, MEANINGS[heading], style="dim")
+            show(grid)
+            show()
     show(Text(printable(summary["advice"]), "bold"))
-
-
-def _show_meanings(table: Table) -> None:
-    grid = Grid.grid(padding=(0, GAP))
-    for heading, meaning in meanings(table).items():
-        grid.add_row(heading, meaning, style="dim")
-    show(grid)
-    show()
 
 
 def _show_table(table: Table) -> None:

@@ -1,1 +1,1 @@
-"""Runs methods on judged result lists and compares them. docs/evaluate.md defines every figure."""
+"""Runs methods on result lists, judged or not, and compares them. docs/evaluate.md defines every figure."""

@@ -8,7 +8,7 @@ from es_topiclabel.base.errors import OptionError, TopicLabelError, unknown
 from es_topiclabel.contract.methods import Clusterer, Labeler
 from es_topiclabel.topic_labeler import TopicLabeler
 
-DEFAULT_LABELS = 5
+DEFAULT, DEFAULT_LABELS = "auto", 5
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _shared_out(
         takers = [
             name
             for name, choice in choices.items()
-            if owners & {choice.get("algorithm", "auto"), choice.get("labeler", "auto")}
+            if owners & {choice.get("algorithm", DEFAULT), choice.get("labeler", DEFAULT)}
         ]
         for name in takers or choices:
             shares[name][key] = value

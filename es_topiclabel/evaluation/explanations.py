@@ -3,24 +3,20 @@
 from collections.abc import Iterator
 
 from es_topiclabel.evaluation.summary import Summary
-from es_topiclabel.evaluation.tables import Table
 
 MEANINGS = {
+    "quality": "The facet as a whole, from 0 to 1: good names that differ, narrow the list down and cover it.",
+    "confidence": "The mean chance that a reader finds a label sound and true of its documents.",
     "grouping": "B-cubed F of the clusters against the true topics, from 0 to 1. One giant cluster can score well.",
     "ARI": "Adjusted Rand index: 1 for the true topics, and 0 for chance or for one giant cluster.",
     "naming": "How well each topic is matched by a cluster that bears its name, from 0 to 1. Synonyms earn nothing.",
     "MRR": "Mean reciprocal rank: 1 if a cluster's first label names its topic, 0.5 if the second does, and so on.",
-    "confidence": "The mean chance that a reader finds a label sound and true of its documents. It needs no judgments.",
     "clusters": "How many were scored in a list.",
     "covered": "The share of the documents that are in one of them.",
     "largest": "The share of the documents in the largest one.",
     "ms": "The median time for one list.",
 }
-
-
-def meanings(table: Table) -> dict[str, str]:
-    """Of the overview's columns."""
-    return {heading: MEANINGS[heading] for heading in table.headings}
+"""Of the overview's columns."""
 
 
 def conditions(summary: Summary) -> Iterator[str]:
@@ -36,4 +32,4 @@ def conditions(summary: Summary) -> Iterator[str]:
     for method in summary["methods"]:
         if method["lumps_together"]:
             share = method["figures"]["largest"]
-            yield f"{method['name']} lumps {share:.0%} of the documents into one cluster, so it is not ranked."
+            yield f"{method['name']} lumps {share:.0%} of the documents into one cluster, so its figures flatter it."

@@ -1,4 +1,4 @@
-"""The figures of one result on one judged list."""
+"""The figures of one result on one list."""
 
 import re
 from collections import defaultdict
@@ -39,6 +39,10 @@ def averaged(rows: Iterable[Mapping[str, float]]) -> Figures:
     return {name: mean(np.array(values, dtype=float)) for name, values in columns.items()}
 
 
+def _or_nan(value: float | None) -> float:
+    return np.nan if value is None else value
+
+
 class Judge:
     """Compares words by the stems of `corpus`, so the request's language, stop words and synonyms apply."""
 
@@ -57,7 +61,9 @@ class Judge:
         found = self._membership([[member.position for member in cluster.documents] for cluster in clusters])
         figures = {"clusters": float(len(clusters)), "covered": mean(found.any(axis=1).astype(float))}
         figures["largest"] = found.sum(axis=0).max(initial=0) / max(len(found), 1)
-        figures["confidence"] = mean(np.array([cluster.confidence for cluster in clusters], dtype=float))
+        # A list without topics counts against a method, but has no confidence.
+        facet = result.measures.get("facet") or {"quality": None if clusters else 0}
+        figures |= {name: _or_nan(facet.get(name)) for name in ("quality", "confidence")}
         topics: list[Figures] = []
         if self._case.topics:
             found = found[self._is_judged]
@@ -68,7 +74,7 @@ class Judge:
         if any(self._keywords):
             figures |= averaged(map(self._keyword_figures, clusters))
         for kind, values in result.measures.items():
-            figures |= {f"{kind}.{name}": np.nan if value is None else value for name, value in values.items()}
+            figures |= {f"{kind}.{name}": _or_nan(value) for name, value in values.items()}
         return Verdict(figures, topics)
 
     def _grouping_and_naming(self, clusters: Sequence[Cluster], found: Mask) -> Figures:

@@ -1,16 +1,10 @@
-"""The geometry of the report's plots. The template draws them as SVG."""
+"""What the report plots. The template draws it as SVG."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from es_topiclabel.evaluation.summary import Summary
-
-WIDTH, HEIGHT = 520, 340
-LEFT, RIGHT, TOP, BOTTOM = 56, 504, 14, 292
-LINE_HEIGHT, LETTER_WIDTH = 13, 7
-
-Point = tuple[float, float]
 
 _CURVES = {
     "precision": ("Precision@N", "labels"),
@@ -20,96 +14,37 @@ _CURVES = {
     "keyword_recall": ("Keyword recall", "terms"),
 }
 _SCATTERS = {
-    "quality": ("ari", "naming", "Grouping and naming"),
-    "cost": ("ms", "naming", "Time and naming"),
-    "agreement": ("ndcg@1", "precision@1", "Does NDCG foretell precision?"),
+    "judged": ("ari", "naming", "Grouping and naming"),
+    "agreement": ("ndcg@1", "precision@1", "NDCG and precision"),
 }
 
 
-@dataclass(frozen=True)
-class Series:
-    name: str
-    number: int
-    """The method's place in the summary, which decides its colour."""
-    values: Sequence[Point]
-    points: Sequence[Point]
-    caption: Point | None = None
-    """Where its name stands, in a scatter plot."""
-
-
-@dataclass(frozen=True)
-class Plot:
+class Plot(NamedTuple):
     title: str
     x_title: str
     y_title: str
-    x_ticks: Mapping[str, float]
-    y_ticks: Mapping[str, float]
-    series: Sequence[Series]
-
-
-class _Axis:
-    """Round ticks around some values, laid between two pixels."""
-
-    def __init__(self, values: Sequence[float], start: float, end: float, least_step: float = 0.01) -> None:
-        rough = max((max(values) - min(values)) / 5, least_step)
-        unit = 10.0 ** math.floor(math.log10(rough))
-        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
-        first = math.floor(min(values) / step)
-        last = max(math.ceil(max(values) / step), first + 1)
-        self._low, self._start, self._scale = first * step, start, (end - start) / ((last - first) * step)
-        self.ticks = {f"{tick * step:g}": self(tick * step) for tick in range(first, last + 1)}
-
-    def __call__(self, value: float) -> float:
-        return round(self._start + (value - self._low) * self._scale, 1)
+    x_ticks: Sequence[float]
+    y_ticks: Sequence[float]
+    series: Sequence[Sequence[tuple[float, float]]]
+    """The points of each method, in the summary's order."""
 
 
 def plots(summary: Summary) -> dict[str, Plot]:
     """By a short name. A plot with nothing to show is left out."""
+    rows, ranks = [method["figures"] for method in summary["methods"]], range(1, summary["labels_per_cluster"] + 1)
     made = {}
     for name, (x, y, title) in _SCATTERS.items():
-        values = [_defined([(one["figures"].get(x), one["figures"].get(y))]) for one in summary["methods"]]
-        if any(values) and not (summary["given"] and x == "ari"):
-            made[name] = _plot(title, "grouping, by ARI" if x == "ari" else x, y, summary, values, is_scatter=True)
-    ranks = range(1, summary["labels_per_cluster"] + 1)
+        points = [[(row[x], row[y])] if None not in (row.get(x), row.get(y)) else [] for row in rows]
+        made[name] = Plot(title, x, y, _ticks(points, 0), _ticks(points, 1), points)
     for name, (title, unit) in _CURVES.items():
-        values = [_defined([(n, one["figures"].get(f"{name}@{n}")) for n in ranks]) for one in summary["methods"]]
-        if any(values):
-            made[name] = _plot(title, f"N, the number of {unit}", name.replace("_", " "), summary, values)
-    return made
+        points = [[(n, value) for n in ranks if (value := row.get(f"{name}@{n}")) is not None] for row in rows]
+        x_ticks = range(0, len(ranks) + (step := math.ceil(len(ranks) / 10)), step)
+        made[name] = Plot(title, f"N, the number of {unit}", name.replace("_", " "), x_ticks, _ticks(points, 1), points)
+    return {name: plot for name, plot in made.items() if any(plot.series)}
 
 
-def _defined(pairs: Sequence[tuple[float | None, float | None]]) -> list[Point]:
-    return [(x, y) for x, y in pairs if x is not None and y is not None]
-
-
-def _plot(
-    title: str, x_title: str, y_title: str, summary: Summary, values: list[list[Point]], is_scatter: bool = False
-) -> Plot:
-    xs, ys = zip(*(pair for pairs in values for pair in pairs), strict=True)
-    across, up = _Axis(xs, LEFT, RIGHT, 0.01 if is_scatter else 1), _Axis(ys, BOTTOM, TOP)
-    points = [[(across(x), up(y)) for x, y in pairs] for pairs in values]
-    taken = [(x - 5, x + 5, y) for own in points for x, y in own]
-    series = [
-        Series(method["name"], at, values[at], own, _caption(method["name"], own[0], taken) if is_scatter else None)
-        for at, (method, own) in enumerate(zip(summary["methods"], points, strict=True))
-        if own
-    ]
-    return Plot(title, x_title, y_title, across.ticks, up.ticks, series)
-
-
-def _caption(name: str, point: Point, taken: list[tuple[float, float, float]]) -> Point:
-    """The nearest free place beside a point for a name's left end. `taken` holds left, right and height."""
-    width = LETTER_WIDTH * len(name)
-    places = [
-        (x, point[1] + lines * LINE_HEIGHT / 2)
-        for lines in sorted(range(-12, 13), key=abs)
-        for x in (point[0] + 9, point[0] - 9 - width)
-    ]
-
-    def is_free(x: float, y: float) -> bool:
-        is_covered = any(left < x + width and x < right and abs(y - at) < LINE_HEIGHT - 1 for left, right, at in taken)
-        return LEFT <= x <= WIDTH - width and TOP - 6 <= y <= BOTTOM - 6 and not is_covered
-
-    x, y = next((place for place in places if is_free(*place)), places[0])
-    taken.append((x, x + width, y))
-    return round(x, 1), y
+def _ticks(series: Sequence[Sequence[tuple[float, float]]], axis: int) -> list[float]:
+    """The tenths around the values."""
+    tenths = [10 * point[axis] for points in series for point in points] or [0]
+    first = min(math.floor(min(tenths)), 9)
+    return [tick / 10 for tick in range(first, max(math.ceil(max(tenths)), first + 1) + 1)]

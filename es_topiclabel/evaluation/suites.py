@@ -1,4 +1,4 @@
-"""Judged result lists, from a file of such lists or from documents that carry a category or keywords."""
+"""Result lists, from a file of such lists or from single documents. Judgments are optional."""
 
 import random
 import re
@@ -66,14 +66,14 @@ class _JudgedList(BaseModel, coerce_numbers_to_str=True, defer_build=True):
     query: str | None = None
     language: str | None = None
     documents: list[Document | str]
-    topics: list[_JudgedTopic]
+    topics: tuple[_JudgedTopic, ...] = ()
 
 
 def read_suite(path: str, reading: Reading) -> Suite:
     records = read_records(path, unwrap=False)
-    if len(records) == 1 and not _is_judged_list(records[0]) and path != "-":
+    if len(records) == 1 and not _is_list(records[0]) and path != "-":
         records = read_records(path)
-    has_lists = any(map(_is_judged_list, records))
+    has_lists = any(map(_is_list, records))
     try:
         if has_lists and reading.sample:
             raise InputError("it already holds lists. --sample draws them from a file of single documents.")
@@ -81,18 +81,13 @@ def read_suite(path: str, reading: Reading) -> Suite:
             cases = [_judged_list(record, number, reading) for number, record in enumerate(records, 1)]
         else:
             cases = _drawn_lists(records, reading)
-        if not any(case.topics or any(case.keywords) for case in cases):
-            raise InputError(
-                "nothing in it is judged. Give lists with 'documents' and 'topics', or documents with a "
-                "'category' or 'keywords' field; --category-field and --keywords-field name other fields."
-            )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return Suite(Path(path.removesuffix(".gz")).stem or path, cases)
 
 
-def _is_judged_list(record: Document) -> bool:
-    return "topics" in record and "documents" in record
+def _is_list(record: Document) -> bool:
+    return "documents" in record and ("topics" in record or "query" in record)
 
 
 def _judged_list(record: Document, number: int, reading: Reading) -> Case:
@@ -113,7 +108,9 @@ def _judged_list(record: Document, number: int, reading: Reading) -> Case:
             topics.append(Topic(topic.name, sorted({at for name in topic.documents for at in positions[name]})))
     category, keywords = _judgment_fields(records, reading)
     options = {name: value for name in ("query", "language") if (value := getattr(given, name))}
-    return _case(given.id or str(number), records, topics, (category, keywords), options)
+    return _case(
+        given.id or str(number), records, topics or _categories(records, category), (category, keywords), options
+    )
 
 
 def _drawn_lists(documents: Sequence[Document], reading: Reading) -> list[Case]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from es_topiclabel.evaluation.advice import advice, lumps_together
+from es_topiclabel.evaluation.advice import advice, lumps_together, ranking
 from es_topiclabel.evaluation.contenders import Contender
 from es_topiclabel.evaluation.judge import Figures, averaged
 from es_topiclabel.evaluation.suites import Suite
@@ -33,14 +33,16 @@ def summarise(
     ranks = contenders[0].options["labels_per_cluster"]
     trials = [run_trials(topics, suite, contenders, given, advance) for suite in suites]
     methods = [_method(one.name, [own[one.name] for own in trials], ranks) for one in contenders]
+    figures = {method["name"]: method["figures"] for method in methods}
     return {
         "version": FORMAT_VERSION,
         "given": given,
         "labels_per_cluster": ranks,
         "visible_clusters": visible_clusters(contenders[0].options, given=given),
-        "advice": advice(contenders, {method["name"]: method["figures"] for method in methods}, given=given),
+        "advice": advice(contenders, figures, given=given),
+        "ranking": ranking(figures),
         "methods": methods,
-        "correlation": _correlations([method["figures"] for method in methods], ranks),
+        "correlation": _correlations(list(figures.values()), ranks),
         "suites": [_suite(suite, own) for suite, own in zip(suites, trials, strict=True)],
     }
 

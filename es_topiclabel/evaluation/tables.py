@@ -6,6 +6,8 @@ from functools import partial
 
 from es_topiclabel.evaluation.summary import Summary
 
+FIRST_TABLES = ("overview", "quality", "grouping", "ari", "naming")
+"""The others hold the papers' measures."""
 SHOWN_RANKS = (1, 3, 5, 10, 20, 50)
 LEAST_SPAN = 0.005
 """A column whose values lie closer than this has no winner."""
@@ -35,13 +37,14 @@ class Table:
 
 def tables(summary: Summary) -> dict[str, Table]:
     """By a short name. A table with nothing to show is left out."""
-    methods = [method for method in summary["methods"] if not method["error"]]
+    methods = [method for name in summary["ranking"] for method in summary["methods"] if method["name"] == name]
     rows = {method["name"]: method["figures"] for method in methods}
     keys = list(dict.fromkeys(key for row in rows.values() for key in row))
     ranks = sorted({min(n, summary["labels_per_cluster"]) for n in (*SHOWN_RANKS, summary["labels_per_cluster"])})
     groups = ["naming"] if summary["given"] else ["grouping", "ari", "naming"]
     shape = ["clusters"] if summary["given"] else ["clusters", "covered", "largest"]
     table = partial(_table, unranked=[method["name"] for method in methods if method["lumps_together"]])
+    first = ["quality", "confidence", *groups, "mrr", *shape, "ms"]
 
     def at_ranks(*names: str) -> list[str]:
         return [f"{name}@{n}" for name in names for n in ranks]
@@ -49,16 +52,12 @@ def tables(summary: Summary) -> dict[str, Table]:
     def measures(kind: str) -> list[str]:
         return [key for key in keys if key.startswith(f"{kind}.")]
 
-    by_topic = {one["name"]: {f"r@{test['n']}": test["r"] for test in one["correlation"]} for one in methods}
-    for method in methods:
-        by_topic[method["name"]] |= {f"t@{test['n']}": test["t"] for test in method["correlation"]}
+    by_topic = {one["name"]: {f"{k}@{at['n']}": at[k] for at in one["correlation"] for k in "rt"} for one in methods}
     by_method = {str(test["n"]): test for test in summary["correlation"] if test["r"] is not None}
-    added = [key for key in keys if "." in key and not key.startswith(("terms.", "phrases."))]
+    added = [key for key in keys if "." in key and not key.startswith(("facet.", "terms.", "phrases."))]
     made = {
-        "overview": table(
-            "Overview", "The best of each column is bold.", rows, [*groups, "mrr", "confidence", *shape, "ms"]
-        ),
-        **_by_suite(summary, [name for name in ("grouping", "naming") if name in groups], table),
+        "overview": table("Overview", "By quality, then confidence. The best of each column is bold.", rows, first),
+        **{name: _by_suite(summary, name, table) for name in ("quality", *groups) if len(summary["suites"]) > 1},
         "ranking": table(
             "Labels against the true names", "Precision@N and Match@N.", rows, at_ranks("precision", "match")
         ),
@@ -86,18 +85,12 @@ def tables(summary: Summary) -> dict[str, Table]:
     return {name: one for name, one in made.items() if one.headings}
 
 
-def _by_suite(summary: Summary, names: Sequence[str], table: Callable[..., Table]) -> dict[str, Table]:
-    suites = summary["suites"]
-    made = {}
-    for name in names if len(suites) > 1 else ():
-        rows = {
-            method["name"]: {str(at): suite["methods"][place]["figures"].get(name) for at, suite in enumerate(suites)}
-            for place, method in enumerate(summary["methods"])
-            if not method["error"]
-        }
-        headings = {str(at): suite["name"] for at, suite in enumerate(suites)}
-        made[name] = table(f"{name.capitalize()} by suite", "", rows, list(headings), headings=headings)
-    return made
+def _by_suite(summary: Summary, key: str, table: Callable[..., Table]) -> Table:
+    suites = dict(enumerate(summary["suites"]))
+    values = {(one["name"], at): one["figures"].get(key) for at, suite in suites.items() for one in suite["methods"]}
+    rows = {name: {str(at): values[name, at] for at in suites} for name in summary["ranking"]}
+    headings = {str(at): suite["name"] for at, suite in suites.items()}
+    return table(f"{_HEADINGS.get(key, key.capitalize())} by suite", "", rows, list(headings), headings=headings)
 
 
 def _table(

@@ -121,7 +121,39 @@ def test_the_output_says_what_was_scored_and_ends_in_what_to_use(evaluate):
     assert said.startswith("judged: 60 documents in 1 list, read from the field text. Only the first 3 clusters")
     for explained in ("Adjusted Rand index", "Mean reciprocal rank", "confidence The mean chance"):
         assert explained in said
-    assert said.endswith("Use --algorithm stc: it does best on these lists (ARI 1.00, naming 1.00).")
+    assert "NDCG" not in said
+    assert "Use --algorithm stc: it has the best facets" in said
+    assert said.endswith("Nearest to your judgments is stc (ari 1.00, naming 1.00).")
+
+
+SEARCH = {"hits": {"hits": [{"_id": str(at), "_source": {"text": one["text"]}} for at, one in enumerate(DOCUMENTS)]}}
+TEXTS = [one["text"] for one in DOCUMENTS]
+
+
+@pytest.mark.parametrize(
+    ("records", "lists"),
+    [
+        ([{"text": text} for text in TEXTS], 1),
+        ([SEARCH], 1),
+        ([{"query": "sea", "documents": TEXTS}] * 2, 2),
+    ],
+    ids=["documents", "a search", "lists"],
+)
+def test_own_searches_are_ranked_without_judgments(evaluate, records, lists):
+    flags = ["--methods", "fixed,wcc,silent", "--json"]
+    summary = evaluate(records, *flags, "--html", "report.html").json()
+    assert (summary["suites"][0]["lists"], summary["suites"][0]["documents"]) == (lists, 60 * lists)
+    assert summary["ranking"] == ["wcc", "fixed", "silent"]
+    assert summary["advice"].startswith("Use --labeler wcc")
+    assert "judgments" not in summary["advice"]
+
+
+def test_the_first_figures_are_the_facets_whatever_is_hidden(evaluate):
+    for name, found in figures(
+        evaluate(DOCUMENTS, "--methods", "fixed,wcc", "--min-confidence", 0.7, "--json")
+    ).items():
+        facet = TopicLabeler(plugins=[Fixed]).cluster(TEXTS, labeler=name).measures["facet"]
+        assert (found["quality"], found["confidence"]) == (facet["quality"], facet["confidence"])
 
 
 @pytest.mark.parametrize(
@@ -135,7 +167,7 @@ def test_the_output_says_what_was_scored_and_ends_in_what_to_use(evaluate):
     ],
 )
 def test_the_advice(evaluate, flags, advice):
-    assert evaluate(DOCUMENTS, *flags, "--json").json()["advice"].startswith(advice)
+    assert advice in evaluate(DOCUMENTS, *flags, "--json").json()["advice"]
 
 
 def test_one_giant_cluster_wins_nothing(evaluate, page):
@@ -146,7 +178,7 @@ def test_one_giant_cluster_wins_nothing(evaluate, page):
     assert page.get_by_text("lump lumps 100% of the documents into one cluster").is_visible()
     assert page.get_by_role("row", name="lump").locator(".best").count() == 0 < page.locator(".best").count()
     assert page.get_by_text("Adjusted Rand index").is_visible()
-    assert "kmeans: it does best" in page.locator("main > section").last.inner_text()
+    assert "kmeans: it has the best facets" in page.locator(".advice").inner_text()
 
 
 def test_no_method_sees_the_answers(evaluate):
@@ -180,7 +212,7 @@ def test_a_parameter_goes_to_the_methods_that_have_it(evaluate):
 
 
 def test_a_failing_method_is_named_and_the_rest_are_scored(evaluate):
-    status, out, err = evaluate(DOCUMENTS, "--methods", "stc+broken,lingo")
+    status, out, err = evaluate(DOCUMENTS, "--methods", "stc+broken,lingo", "--show-measures")
     assert status == 0
     assert "stc+broken is left out. The labeler 'broken' failed: RuntimeError: out of ideas" in err
     assert "broken" not in out
@@ -191,7 +223,6 @@ def test_a_failing_method_is_named_and_the_rest_are_scored(evaluate):
 @pytest.mark.parametrize(
     ("records", "flags", "message"),
     [
-        ([{"text": "No judgment here"}], [], "judged.jsonl: nothing in it is judged"),
         (DOCUMENTS, ["--category-field", "categry"], "Did you mean 'category'?"),
         (DOCUMENTS, ["--fields", "txt"], "Did you mean 'text'?"),
         (DOCUMENTS, ["--methods", "lingoo"], "Did you mean 'lingo'?"),
@@ -226,7 +257,7 @@ def test_the_report_shows_the_figures_and_keeps_labels_as_text(evaluate, page):
     assert page.get_by_text(name).is_visible()
     assert page.get_by_text("out of ideas").is_visible()
     row = page.get_by_role("table", name="Overview").get_by_role("row", name="lingo")
-    assert row.get_by_role("cell").first.inner_text() == f"{found['lingo']['grouping']:.3f}"
+    assert row.get_by_role("cell").first.inner_text() == f"{found['lingo']['quality']:.3f}"
     for title in ("Precision@N", "Match@N", "NDCG@N", "Keyword precision", "Keyword recall"):
         assert page.get_by_role("img", name=title).locator("circle").count() == 3 * 5
     page.set_viewport_size({"width": 380, "height": 700})
