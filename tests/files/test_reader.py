@@ -79,7 +79,7 @@ def test_a_table_as_people_save_it(form, name):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("Посылка пришла с опозданием", "cp1251"), ("Przesyłka dotarła późno", "cp1250"), ("The café was shut", "cp1252")],
+    [("Посылка пришла с опозданием", "cp1251"), ("Το δέμα άργησε", "cp1253"), ("It’s broken", "cp1252")],
 )
 def test_a_code_page_is_found_after_many_pages_of_ascii(text, encoding):
     rows = [["id", "text"], *enumerate(["The parcel came late and was damaged"] * 3000 + [text])]

@@ -90,8 +90,10 @@ def decoded(file: IO[bytes]) -> io.TextIOWrapper:
     sample = b"".join([next(parts, b""), *islice(dropwhile(bytes.isascii, parts), _SAMPLE_BLOCKS)])
     file.seek(0)
     in_use = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-    # Lines of plain ASCII fit every code page, and would outvote the few that tell which it is.
-    sample = re.sub(rb"(?<=\n)[\t\r -~]*\n", b"", re.sub(_TERMINAL_CODE.encode(), b"", sample))
+    sample = re.sub(_TERMINAL_CODE.encode(), b"", sample)
+    if re.search(rb"[\xc0-\xff]{4}", sample):
+        # A word in another alphabet would be outvoted by the lines of plain ASCII. A lone accent needs them as context.
+        sample = re.sub(rb"(?<=\n)[\t\r -~]*\n", b"", sample)
     found = chardet.detect(sample, encoding_era=in_use, max_bytes=MAX_FILE_BYTES, prefer_superset=True)
     if found["encoding"] is None:
         raise InputError(f"it is not text ({found['mime_type']}). Save it as {FORMATS}.")
