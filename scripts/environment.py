@@ -13,16 +13,20 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
 
 def install(extras: str = "") -> None:
-    """Install the checkout into `.venv`, unless that was done for this very `pyproject.toml`."""
+    """Install the checkout into `.venv`, unless that was done for this very `pyproject.toml` and these loops."""
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything has checked requires-python
         sys.exit("es-topiclabel needs Python 3.11 or newer.")
-    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
+    loops = sorted([*ROOT.glob("es_topiclabel/*/loops/*.py"), *ROOT.glob("plugins/*/*/loops/*.py")])
+    contents = b"".join(map(Path.read_bytes, [ROOT / "pyproject.toml", *loops]))
+    digest = hashlib.sha256(contents + bytes(ROOT)).hexdigest()[:16]
     stamp = VENV / f"installed-{digest}{extras}"
-    if stamp.exists():
+    if stamp.exists() or stamp.with_name(f"installed-{digest}[dev]").exists():
         return
     print(f"Installing es-topiclabel{extras} into {VENV} ...", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     run("python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}")
+    for old in VENV.glob("installed-*"):
+        old.unlink()
     stamp.touch()
 
 

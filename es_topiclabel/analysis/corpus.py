@@ -210,7 +210,7 @@ class Corpus:
 
     def occurrences(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """For each occurrence, which text it is of and its row."""
-        which, starts = find_runs(self.tokens, len(self.stems), [self.reader.read(text).terms for text in texts])
+        which, starts = find_runs(self.tokens, [self.reader.read(text).terms for text in texts])
         return which, self.tokens.row[starts]
 
     def are_noun_phrases(self, texts: Sequence[str]) -> list[bool]:

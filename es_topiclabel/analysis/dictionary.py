@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import filterfalse
 
 from es_topiclabel.analysis.languages import language
-from es_topiclabel.analysis.splitting import GAP, split, split_fields
+from es_topiclabel.analysis.splitting import GAP, spaced_fields, split
 from es_topiclabel.analysis.traits import CONTENT, IGNORED, NOMINAL, PLAIN_NOUN, PUNCTUATION
 from es_topiclabel.analysis.words import Entry, lexicon
+from es_topiclabel.base.arrays import Ints, numbered
+from es_topiclabel.base.loops.words import number_words
 from es_topiclabel.options import Options
 
 Stems = tuple[str, ...]
@@ -38,9 +40,13 @@ class Dictionary:
         tokens = split(text, self.language)
         return list(self._rewrite(tokens)) if self._phrases else tokens
 
-    def split_fields(self, texts: Iterable[str]) -> Iterator[str]:
-        tokens = split_fields(texts, self.language)
-        return self._rewrite(list(tokens)) if self._phrases else tokens
+    def number_fields(self, texts: Iterable[str]) -> tuple[Ints, list[str]]:
+        """`split` for many texts, with `FIELD_END` before each: the tokens as places among the distinct ones."""
+        spaced = spaced_fields(texts, self.language)
+        if not self._phrases:
+            return number_words(spaced)
+        numbers, distinct = numbered(self._rewrite(spaced.split()))
+        return numbers, list(distinct)
 
     def learn_accents(self, words: Collection[str]) -> None:
         """From now on, read "camara" as "cámara" if `words` have the latter."""

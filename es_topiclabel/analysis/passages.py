@@ -4,7 +4,7 @@ import numpy as np
 
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import CAPITAL, COLON, COMMA, DASH, TROUBLE, has
-from es_topiclabel.base.arrays import Array, Floats, Ints, Mask, count_pairs, numbered, ranges, run_starts
+from es_topiclabel.base.arrays import Array, Floats, Ints, Mask, count_pairs, ranges, run_starts
 
 FEWEST_CARRIERS = 3
 """A passage's carriers are the documents that have it. Copies of a document count once."""
@@ -42,7 +42,7 @@ class Segments:
         self._fingerprints = np.add.reduceat(_scrambled(self._terms), self._firsts)
 
     def are_boilerplate(self) -> Mask:
-        passages = numbered(self._fingerprints >> 24)
+        passages = _numbered(self._fingerprints)
         is_repeated: Mask = self._recur(passages) & ~(self._opens_field & self._ends_field)
         if not is_repeated.any():
             return is_repeated
@@ -92,7 +92,7 @@ class Segments:
         is_item = (before_comma | after_comma) & (self.lengths < LONG_PASSAGE)
         may_pair = is_repeated & _next(is_repeated, False) & ~self._ends_field
         if may_pair.any():
-            opens_pair = may_pair & self._recur(numbered((self._fingerprints + _next(self._fingerprints, 0)) >> 24))
+            opens_pair = may_pair & self._recur(_numbered(self._fingerprints + _next(self._fingerprints, 0)))
             is_item &= ~opens_pair & ~_previous(opens_pair, False)
         are_items: Mask = is_tag | is_item
         return are_items
@@ -139,6 +139,10 @@ class Segments:
         among_carriers = mean_similarity(np.bincount(owners, sums * sums, len(counts)).astype(float), counts)
         among_all = mean_similarity(np.square(np.bincount(terms, weights)).sum(), np.diff(bounds).astype(bool).sum())
         return among_carriers >= np.maximum(ALIKE, ALIKE_LIFT * among_all)
+
+
+def _numbered(keys: Ints) -> Ints:
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def _next(values: Array, last: int) -> Array:

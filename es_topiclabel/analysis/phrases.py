@@ -1,6 +1,7 @@
 """The candidates for labels: every content word, and every run of words that repeats."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,22 +30,34 @@ from es_topiclabel.base.arrays import (
     Sparse,
     count_pairs,
     freeze,
-    order_of,
-    ranges,
+    membership,
     read_only,
-    run_starts,
     sparse,
     tally,
 )
 from es_topiclabel.base.lazy import lazy
+from es_topiclabel.base.loops.matrices import order_by
+from es_topiclabel.base.loops.words import elect_spellings, numbers_of
 
 LONGEST_PHRASE = LONGEST_RUN - 1
 """The runs of one word more show which phrases are cut off."""
 FRAGMENT_COMPLETENESS = 0.25
 NOMINAL_SHARE = 0.4
 """Less than half, as a noun shares its term with verbs and adjectives: "developer" with "developed"."""
-_PREFERRED = 1000.0
 _MODIFIER, _HEAD = OPENS | NOMINAL, OPENS | NOUN
+
+
+class Occurrences(NamedTuple):
+    """What decides on the spelling of phrases. Each phrase's occurrences lie between its `bounds`."""
+
+    bounds: Ints
+    starts: Ints
+    rows: Ints
+    is_nominal: Mask
+    is_independent: Mask
+    is_negated: Mask
+    is_cut: Mask
+    """Whether it is a report that lacks its verb's particle."""
 
 
 class Phrases:
@@ -60,7 +73,7 @@ class Phrases:
         self._term_traits = np.zeros(term_count, dtype=traits.dtype)
         self._term_traits[tokens.term] = traits
         singles = (traits & CONTENT > 0).nonzero()[0]
-        singles = singles.take(order_of(tokens.term.take(singles)))
+        singles = singles.take(order_by(tokens.term.take(singles)))
         self._runs = runs = repeated_runs(tokens, traits & OPENS > 0)
         kept = (
             (traits.take(runs.starts + runs.lengths - 1) & CLOSES > 0) & (runs.lengths <= LONGEST_PHRASE)
@@ -192,12 +205,9 @@ class Phrases:
         start = self._starts[self._bounds[phrase]]
         return tuple(self._tokens.term[start : start + self.length[phrase]].tolist())
 
-    def numbers(self, runs: Sequence[tuple[int, ...]]) -> Ints:
-        """The phrase that each run of terms is, or -1."""
-        may_match = np.isin(self.padded_terms[:, 0], [run[0] for run in runs]).nonzero()[0]
-        keys = zip(self.padded_terms[may_match].tolist(), self.length[may_match].tolist(), strict=True)
-        number_of = dict(zip((tuple(terms[:length]) for terms, length in keys), may_match.tolist(), strict=True))
-        return np.array([number_of.get(run, -1) for run in runs], dtype=int)
+    def numbers(self, runs: Ints) -> Ints:
+        """The phrase that each row of terms is, or -1. A short run ends in -1s."""
+        return numbers_of(runs, self.padded_terms, self.length)
 
     def starts(self, phrase: int) -> Ints:
         """The tokens at which a phrase starts."""
@@ -209,32 +219,10 @@ class Phrases:
         With a set of rows for each, the spelling there is preferred: "universe" and "university" share a stem.
         A phrase that those rows mostly deny is spelt with its negation, and a report with its verb's particle.
         """
-        if not len(phrases):
-            return []
-        counts, lengths = self.frequency[phrases], self.length[phrases]
-        occurrences, which = ranges(self._bounds[phrases], counts), np.arange(len(phrases)).repeat(counts)
-        starts = self._starts[occurrences]
-        is_independent = self._is_independent[occurrences]
-        votes = np.where(self._is_nominal[occurrences] & is_independent, _PREFERRED, 1.0)
-        if row_sets is not None:
-            is_member = np.zeros((len(phrases), self._row_count), dtype=bool)
-            is_member[np.arange(len(phrases)).repeat(list(map(len, row_sets))), np.concatenate(row_sets)] = True
-            is_own = is_member[which, self._tokens.row[starts]]
-            votes[is_own & is_independent] *= _PREFERRED**2
-            is_negated = is_own & (self._tokens.traits_before[starts] & NEGATION > 0)
-            if is_negated.any():
-                negated_counts = np.bincount(which, is_negated)
-                is_denied = (negated_counts > 1) & (2 * negated_counts > np.bincount(which, is_own))
-                votes[is_denied[which] & ~is_negated] = 0
-                starts, lengths = starts - (is_denied[which] & is_negated), lengths + is_denied
-        if (is_cut := lack_particle(self._tokens, self._lasts[occurrences])).any():
-            takes_particle = (2 * np.bincount(which, is_cut) > counts) & self.is_report[phrases]
-            votes[takes_particle[which] & ~is_cut] = 0
-            lengths = lengths + takes_particle
-        offsets = np.minimum(np.arange(lengths.max()), lengths[which, None] - 1)
-        winners = _elect(self._tokens.word.take(starts[:, None] + offsets, mode="clip"), which, votes).tolist()
-        spelt = self._words.__getitem__
-        return [join(map(spelt, row[:length])) for row, length in zip(winners, lengths.tolist(), strict=True)]
+        phrases = np.asarray(phrases, np.intp)
+        voters = membership([phrases[:0]] * len(phrases) if row_sets is None else row_sets, self._row_count)
+        elected = elect_spellings(phrases, self.length[phrases], self._occurrences, self._tokens.word, voters)
+        return [join(map(self._words.__getitem__, words)) for words in elected]
 
     def text(self, phrase: int, rows: Ints | None = None) -> str:
         """`texts` for one phrase."""
@@ -250,6 +238,14 @@ class Phrases:
     def mostly_has(self, marked: Mask) -> Mask:
         """Which phrases span a marked token in most of their occurrences."""
         return self._mostly(self._spans(marked))
+
+    @lazy
+    def _occurrences(self) -> Occurrences:
+        tokens, starts = self._tokens, self._starts
+        is_negated = has(tokens.traits_before[starts], NEGATION)
+        is_cut = lack_particle(tokens, self._lasts) & self.is_report[self._ids]
+        rows = tokens.row[starts]
+        return Occurrences(self._bounds, starts, rows, self._is_nominal, self._is_independent, is_negated, is_cut)
 
     def _mostly(self, holds: Mask) -> Mask:
         return 2 * np.bincount(self._ids[holds], minlength=len(self)) > self.frequency
@@ -269,14 +265,3 @@ class Phrases:
         spans: Mask = marked.take(self._starts)
         spans[self._single_count :] = marked.take(self._places).any(axis=0)
         return spans
-
-
-def _elect(spellings: Ints, phrases: Ints, votes: Floats) -> Ints:
-    """For each phrase, the row of `spellings` whose copies have the most votes."""
-    order = np.lexsort((*spellings.T, phrases))
-    spellings, phrases = spellings[order], phrases[order]
-    is_new = run_starts(phrases)
-    is_new[1:] |= (spellings[1:] != spellings[:-1]).any(axis=1)
-    distinct = is_new.nonzero()[0]
-    ranked = distinct[np.lexsort((-np.add.reduceat(votes[order], distinct), phrases[distinct]))]
-    return spellings[ranked[run_starts(phrases[ranked])]]

@@ -1,8 +1,7 @@
 """Text into words and punctuation, and words back into text."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 
 from es_topiclabel.analysis.segmenters import UNSPACED, with_spaces
 
@@ -10,7 +9,6 @@ FIELD_END = "\x00"
 GAP = "|"
 SEPARATOR = "¦"
 """Stands for a dash or a bar between spaces, as before the name of a site in a title."""
-_PORTION_END = "\x1e"
 
 # `\w` leaves out the vowel signs of Indic, Arabic and Hebrew script.
 _SIGNS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u200c\u200d"
@@ -44,13 +42,9 @@ def split(text: str, language: str) -> list[str]:
     return (text if is_plain else _spaced(text, language)).split()
 
 
-def split_fields(texts: Iterable[str], language: str) -> Iterator[str]:
-    """`split` for many texts, with `FIELD_END` between them.
-
-    The words come a text at a time, so each string is freed while it is still in the processor's cache.
-    """
-    spaced = _spaced(f" {FIELD_END}{_PORTION_END} ".join(texts), language)
-    return chain.from_iterable(map(str.split, spaced.split(_PORTION_END)))
+def spaced_fields(texts: Iterable[str], language: str) -> str:
+    """The tokens of many texts between spaces, with `FIELD_END` before each text."""
+    return f"{FIELD_END} {_spaced(f' {FIELD_END} '.join(texts), language)}"
 
 
 def _spaced(text: str, language: str) -> str:

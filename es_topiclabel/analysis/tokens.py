@@ -1,19 +1,16 @@
 """All the words of a request, in order, as parallel arrays."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 from operator import itemgetter
 from typing import Self
 
 import numpy as np
 
 from es_topiclabel.analysis.dictionary import Dictionary
-from es_topiclabel.analysis.splitting import FIELD_END
 from es_topiclabel.analysis.traits import CAPITAL, CONTENT, MARKS, PUNCTUATION, has
 from es_topiclabel.analysis.words import Entry
-from es_topiclabel.base.arrays import Ints, Mask, freeze, read_only
+from es_topiclabel.base.arrays import Ints, Mask, freeze, numbered, read_only
 from es_topiclabel.base.lazy import lazy
 
 
@@ -98,8 +95,7 @@ def tokenise(
     word_ids, rows, fields = [], [], []
     for code, dictionary in dictionaries.items():
         own_rows = [row for row, language in enumerate(languages) if language == code]
-        spellings = dictionary.split_fields([column[row] for row in own_rows for column in columns])
-        ids, distinct = _numbered(chain([FIELD_END], spellings))
+        ids, distinct = dictionary.number_fields([column[row] for row in own_rows for column in columns])
         # The mark that ends a field came first, so its number is 0.
         fields_before = (ids[1:] == 0).cumsum()
         rows_before = fields_before // field_count
@@ -110,7 +106,7 @@ def tokenise(
         dictionary.learn_accents(distinct)
         entries += dictionary.look_up(distinct)
 
-    term_of_word, term_of_stem = _numbered(map(itemgetter(0), entries))
+    term_of_word, term_of_stem = numbered(map(itemgetter(0), entries))
     word = np.concatenate(word_ids)
     traits = np.fromiter(map(itemgetter(1), entries), np.int32, len(entries)).take(word)
     kept = (traits & PUNCTUATION == 0).nonzero()[0]
@@ -119,11 +115,3 @@ def tokenise(
     word, row, field = word.take(kept), np.concatenate(rows).take(kept), np.concatenate(fields).take(kept)
     tokens = Tokens(term_of_word.take(word), word, row, field, marks_before, traits.take(kept))
     return tokens, Vocabulary(tuple(words), term_of_stem)
-
-
-def _numbered(strings: Iterable[str]) -> tuple[Ints, dict[str, int]]:
-    """Number the distinct strings as they first appear. Returns each string's number, and the table of them."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    numbered = np.fromiter(map(numbers.__getitem__, strings), np.intp)
-    numbers.default_factory = None
-    return numbered, numbers

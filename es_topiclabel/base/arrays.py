@@ -1,11 +1,15 @@
 """Array types and the few array idioms that every stage uses."""
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from es_topiclabel.base.loops.matrices import order_by, sum_pairs, times_dense, times_sparse
 
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -42,35 +46,55 @@ def run_starts(values: NDArray[Any]) -> Mask:
     return starts
 
 
-def order_of(keys: Ints) -> Ints:
-    """A stable `argsort` of small non-negative numbers, by way of the much quicker `sort`."""
-    bits = len(keys).bit_length()
-    packed = keys.astype(np.int64) << bits | np.arange(len(keys))
-    packed.sort()
-    return packed & (1 << bits) - 1
-
-
-def numbered(keys: Ints) -> Ints:
-    """For each key below 2**40, its place among the distinct keys."""
-    order = order_of(keys)
-    numbers = np.empty(len(keys), dtype=np.intp)
-    numbers[order] = run_starts(keys.take(order)).cumsum() - 1
-    return numbers
+def numbered(strings: Iterable[str]) -> tuple[Ints, dict[str, int]]:
+    """Number the distinct strings as they first appear. Returns each string's number, and the table of them."""
+    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, strings), np.intp)
+    numbers.default_factory = None
+    return places, numbers
 
 
 def count_pairs(rows: Ints, columns: Ints, weights: Floats | None = None) -> tuple[Ints, Ints, Floats]:
     """The distinct (row, column) pairs in order, with how often each occurs or the sum of its weights."""
-    bits = int(columns.max(initial=0)).bit_length()
-    keys = rows.astype(np.int64, copy=False) << bits | columns
-    if weights is None:
-        keys.sort()
-    else:
-        order = order_of(keys)
-        keys, weights = keys[order], weights[order]
-    firsts = run_starts(keys).nonzero()[0]
-    sums = np.append(firsts[1:], len(keys)) - firsts if weights is None else np.add.reduceat(weights, firsts)
-    keys = keys.take(firsts)
-    return keys >> bits, keys & (1 << bits) - 1, sums.astype(np.float32)
+    weights = np.ones(len(rows), np.float32) if weights is None else np.ascontiguousarray(weights, np.float32)
+    return sum_pairs(np.asarray(rows, np.intp), np.asarray(columns, np.intp), weights)
+
+
+class Matrix(NamedTuple):
+    """The bare arrays of a `Sparse`, in 32 bits. SciPy takes longer to build a small matrix than to multiply it."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, matrix: "Sparse | Matrix") -> Self:
+        matrix = matrix if isinstance(matrix, Matrix) else matrix.tocsr()
+        indices, indptr = np.asarray(matrix.indices, np.int32), np.asarray(matrix.indptr, np.int32)
+        return cls(np.asarray(matrix.data, np.float32), indices, indptr, matrix.shape)
+
+    @classmethod
+    def of_pairs(cls, rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Self:
+        """The pairs must be sorted by row."""
+        indptr = np.zeros(shape[0] + 1, np.int32)
+        np.bincount(rows, minlength=shape[0]).cumsum(out=indptr[1:])
+        return cls(values.astype(np.float32, copy=False), columns.astype(np.int32), indptr, shape)
+
+    def __matmul__(self, other: "Sparse | Matrix | Floats") -> Floats:
+        """The product is dense."""
+        if isinstance(other, np.ndarray):
+            return times_dense(self, np.ascontiguousarray(other, np.float32))
+        return times_sparse(self, Matrix.of(other))
+
+    def transposed(self) -> Self:
+        order = order_by(self.indices.astype(np.intp))
+        return self.of_pairs(self.indices[order], entry_rows(self)[order], self.data[order], self.shape[::-1])
+
+    def toarray(self) -> Floats:
+        dense = np.zeros(self.shape, np.float32)
+        dense[entry_rows(self), self.indices] = self.data
+        return dense
 
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | None = None) -> Sparse:
@@ -80,17 +104,17 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | N
 
 def sparse(rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Sparse:
     """A read-only float32 matrix of distinct pairs in order."""
-    pointers = rows.searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
-    matrix = csr_array((values.astype(np.float32, copy=False), columns.astype(np.int32), pointers), shape=shape)
+    matrix = csr_array(Matrix.of_pairs(rows, columns, values, shape)[:3], shape=shape)
     matrix.has_canonical_format = True
     freeze(matrix)
     return matrix
 
 
-def membership(row_sets: Sequence[Ints], row_count: int) -> Sparse:
+def membership(row_sets: Sequence[Ints], row_count: int) -> Matrix:
     """Sets × rows: 1 for a member."""
-    rows, bounds = np.concatenate([np.zeros(0, int), *row_sets]), np.cumsum([0, *map(len, row_sets)])
-    return csr_array((np.ones(len(rows), np.float32), rows, bounds), shape=(len(row_sets), row_count))
+    rows = np.concatenate([np.zeros(0, np.int32), *row_sets], dtype=np.int32, casting="unsafe")
+    bounds = np.fromiter(itertools.accumulate(map(len, row_sets), initial=0), np.int32)
+    return Matrix(np.ones(len(rows), np.float32), rows, bounds, (len(row_sets), row_count))
 
 
 def presence(matrix: Sparse) -> Sparse:
@@ -98,24 +122,14 @@ def presence(matrix: Sparse) -> Sparse:
     return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def entry_rows(matrix: Sparse) -> Ints:
+def entry_rows(matrix: Sparse | Matrix) -> Ints:
     """The row of each stored entry."""
     return np.arange(matrix.shape[0]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
 
 
-def sum_rows(matrix: Sparse, row_sets: Sequence[Ints]) -> Floats:
+def sum_rows(matrix: Sparse | Matrix, row_sets: Sequence[Ints]) -> Floats:
     """For each set of rows, the sum of those rows, as one dense row."""
-    width = matrix.shape[1]
-    if not row_sets:
-        return np.zeros((0, width))
-    rows = np.concatenate(row_sets)
-    owners = np.arange(len(row_sets)).repeat([len(members) for members in row_sets])
-    starts = matrix.indptr.take(rows)
-    lengths = matrix.indptr.take(rows + 1) - starts
-    entries = ranges(starts, lengths)
-    cells = (owners * width).repeat(lengths) + matrix.indices.take(entries)
-    sums = np.bincount(cells, matrix.data.take(entries), len(row_sets) * width).astype(float, copy=False)
-    return sums.reshape(len(row_sets), width)
+    return membership(row_sets, matrix.shape[0]) @ matrix
 
 
 def unit_rows(vectors: Floats) -> Floats:

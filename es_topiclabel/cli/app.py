@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from es_topiclabel.base.compiled import uncompiled
 from es_topiclabel import __version__
 from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.cli.cluster import cluster
@@ -57,7 +58,7 @@ def _build_app(topics: TopicLabeler) -> typer.Typer:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        show(f"es-topiclabel {__version__}")
+        show(f"es-topiclabel {__version__} ({'plain Python' if uncompiled else 'compiled'})")
         raise typer.Exit
 
 

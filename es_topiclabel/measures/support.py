@@ -6,7 +6,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.space import Space
-from es_topiclabel.base.arrays import Floats, Sparse, unit_rows
+from es_topiclabel.base.arrays import Floats, Matrix, unit_rows
 from es_topiclabel.base.lazy import lazy
 from es_topiclabel.contract.methods import Embedder
 from es_topiclabel.contract.subjects import GeneralTaxonomy
@@ -84,8 +84,9 @@ class CorpusSupport:
         """Names × rows: the prominence of a name's least prominent word."""
         known, stems = self._corpus.vocabulary.term_of_stem, [self._own_words(name) or [""] for name in names]
         terms = np.array([known.get(stem, -1) for own in stems for stem in own], dtype=int)
-        prominence = np.zeros((len(terms), len(self._corpus)), dtype=np.float32)
-        prominence[terms >= 0] = self._by_term[terms[terms >= 0]].toarray().clip(max=1)
+        places = (terms >= 0).nonzero()[0]
+        words = Matrix.of_pairs(places, terms[places], np.ones(len(places)), (len(terms), len(known)))
+        prominence = np.minimum(words @ self._by_term, 1, dtype=np.float32)
         return np.minimum.reduceat(prominence, np.cumsum([0, *map(len, stems[:-1])]))
 
     def _own_words(self, name: str) -> dict[str, str]:
@@ -108,8 +109,8 @@ class CorpusSupport:
         return self._mean_to_others(np.ones((1, len(self._corpus))))
 
     @lazy
-    def _by_term(self) -> Sparse:
-        return self._corpus.term_prominence.T.tocsr()
+    def _by_term(self) -> Matrix:
+        return Matrix.of(self._corpus.term_prominence).transposed()
 
     @lazy
     def _subjects(self) -> tuple[Sequence[Subject], Floats]:

@@ -1,12 +1,17 @@
 """Reading and analysing documents outside a request, for plugins that learn from them beforehand."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
 
 from es_topiclabel.analysis.corpus import Corpus
+from es_topiclabel.analysis.dictionary import Dictionary
+from es_topiclabel.analysis.tokens import tokenise
+from es_topiclabel.analysis.traits import CONTENT, has
+from es_topiclabel.base.arrays import Ints
 from es_topiclabel.contract.support import Subject
+from es_topiclabel.options import Options
 from es_topiclabel.pipeline.analysing import analyse_records
 from es_topiclabel.pipeline.plan import Planner
 from es_topiclabel.pipeline.registry import Registry
@@ -25,6 +30,13 @@ def analyse_texts(
         analysis = analyse_records(as_records(batch), plan.start())
         yield analysis.corpus, [done + position for position in analysis.positions]
         done += len(batch)
+
+
+def content_stems(texts: Sequence[str], language: str) -> tuple[Ints, Ints, Mapping[str, int]]:
+    """For each content word of many short texts, its text and the number of its stem; and each stem's number."""
+    tokens, vocabulary = tokenise([texts], [language] * len(texts), {language: Dictionary(language, Options(), ())})
+    is_content = has(tokens.traits, CONTENT)
+    return tokens.row[is_content], tokens.term[is_content], vocabulary.term_of_stem
 
 
 @cache

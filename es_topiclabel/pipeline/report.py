@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.base.arrays import Ints, order_of, sum_rows
+from es_topiclabel.base.arrays import Ints, sum_rows
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.grouping import strengths_of
 from es_topiclabel.pipeline.guards import DIGITS
@@ -37,7 +37,7 @@ class Report:
         # The members of all groups at once, each group's in the order of the input.
         sizes = [len(group.rows) for group in groups]
         positions = self.positions.take(np.concatenate([group.rows for group in groups]))
-        order = order_of(np.arange(len(groups)).repeat(sizes) * len(self.records) + positions)
+        order = np.lexsort((positions, np.arange(len(groups)).repeat(sizes)))
         places = positions.take(order).tolist()
         strengths = np.concatenate(list(map(strengths_of, groups))).take(order).round(3).tolist()
         records = list(map(self.records.__getitem__, places))

@@ -2,13 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, starmap
+from statistics import median
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.space import Profile, Space, as_bytes
-from es_topiclabel.base.arrays import Floats, Ints, Sparse, membership, presence, top
+from es_topiclabel.base.arrays import (
+    Floats,
+    Ints,
+    Matrix,
+    count_pairs,
+    entry_rows,
+    membership,
+    ranges,
+    top,
+)
+from es_topiclabel.base.loops.matrices import paired_products
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.contract.support import Support
 from es_topiclabel.topics.model import Model, Tree, assign
@@ -67,28 +78,30 @@ def assigned(groups: Sequence[Group], space: Space, *, assign_all: bool = False)
 def _profiles(corpus: Corpus, groups: Sequence[Group], support: Support) -> list[Profile]:
     space = support.space
     seeds = [own if len(own := group.rows[support.is_counted[group.rows]]) else group.rows for group in groups]
-    members, has_word = membership(seeds, len(corpus)), presence(space.words)
+    members, words = membership(seeds, len(corpus)), Matrix.of(space.words)
+    owners, rows = entry_rows(members), members.indices
     # The name counts as one more document.
     sums = members @ space.points + support.points([group.labels[0].text if group.labels else "" for group in groups])
-    inside, overall = members @ has_word, support.is_counted @ has_word
-    inside.sort_indices()
-
+    # One entry for each group and each word of its members.
+    lengths = np.diff(words.indptr)[rows]
+    group_of, terms, counts = count_pairs(owners.repeat(lengths), words.indices[ranges(words.indptr[rows], lengths)])
+    overall = np.bincount(words.indices, support.is_counted[entry_rows(words)])[terms]
+    shares = np.minimum(np.diff(members.indptr) / (support.is_counted.sum() + 1), 0.5)[group_of]
+    spans = list(starmap(slice, pairwise(group_of.searchsorted(np.arange(len(groups) + 1)).tolist())))
+    cues = np.concatenate([_cue_weights(corpus, group, terms[own]) for group, own in zip(groups, spans, strict=True)])
+    weights = np.maximum(_precision(counts, overall, shares), cues)
+    lesser = np.maximum(_precision(counts - 1, overall - 1, shares), cues)
+    merits, weights = counts * weights, weights.round(2)
     drafts, without_one = [], []
-    for at, (group, centre) in enumerate(zip(groups, as_bytes(sums), strict=True)):
-        span = slice(inside.indptr[at], inside.indptr[at + 1])
-        terms, counts = inside.indices[span], inside.data[span]
-        share, cues = min(len(seeds[at]) / (support.is_counted.sum() + 1), 0.5), _cue_weights(corpus, group, terms)
-        weights = np.maximum(_precision(counts, overall[terms], share), cues)
-        kept = top(counts * weights, MOST_WORDS)
-        drafts.append(Profile(centre, terms[kept], weights[kept].round(2), 0))
-        lesser = np.maximum(_precision(counts - 1, overall[terms] - 1, share), cues)
-        without_one.append(Profile(0 * centre, terms[kept], lesser[kept], 0))
+    for span, centre in zip(spans, as_bytes(sums), strict=True):
+        kept = span.start + top(merits[span], MOST_WORDS)
+        drafts.append(Profile(centre, terms[kept], weights[kept], 0))
+        without_one.append(Profile(centre, terms[kept], lesser[kept], 0))
 
     # Each member is measured against the others, as a new document will be.
-    owners, rows = np.arange(len(groups)).repeat(np.diff(members.indptr)), members.indices
     products, own = np.vecdot(space.points[rows], sums[owners]), np.vecdot(space.points, space.points)[rows]
     cosines = (products - own) / np.sqrt(np.maximum(np.vecdot(sums, sums)[owners] - 2 * products + own, 1e-9))
-    by_words = (space.words @ _model(without_one, space).weights)[rows, owners]
+    by_words = paired_products(_weights(without_one, space), words, members)
     of_members = (space.vector_share * cosines + (1 - space.vector_share) * by_words).round(4)
     best = [(own.argmax(axis=0), own.max(axis=0)) for _, own in _model(drafts, space).similarities(space)]
     nearest, similarity = map(np.concatenate, zip(*best, strict=True))
@@ -99,7 +112,7 @@ def _profiles(corpus: Corpus, groups: Sequence[Group], support: Support) -> list
     ]
 
 
-def _precision(inside: Floats, overall: Floats, share: float) -> Floats:
+def _precision(inside: Floats, overall: Floats, share: Floats) -> Floats:
     """The share of a word's documents that are in the group, above what chance gives. One document shows nothing."""
     weights = np.minimum((inside / (overall + 1).clip(1) - share) / (1 - share), HEAVIEST)
     return np.where((inside > 1) & (weights >= LIGHTEST), weights, 0)
@@ -116,7 +129,7 @@ def _cue_weights(corpus: Corpus, group: Group, terms: Ints) -> Floats:
 
 def _bar(of_members: Floats, of_outsiders: Floats) -> float:
     """The similarity that parts the members best from the documents that were left out of all groups."""
-    typical = float(np.median(of_members))
+    typical = median(of_members.tolist())
     values = np.concatenate([of_members, of_outsiders, [0]])
     order = (-values).argsort(kind="stable")
     last = np.where(order < len(of_members), 1, -1).cumsum().argmax()
@@ -124,8 +137,12 @@ def _bar(of_members: Floats, of_outsiders: Floats) -> float:
     return round(min(max(min(parting, typical), min(FITTING_SHARE * typical, HIGHEST_BAR), LOWEST_BAR), 1), 3)
 
 
+def _weights(profiles: Sequence[Profile], space: Space) -> Matrix:
+    """Profiles × terms."""
+    terms = membership([profile.terms for profile in profiles], space.words.shape[1])
+    return terms._replace(data=np.concatenate([profile.weights for profile in profiles], dtype=np.float32))
+
+
 def _model(profiles: Sequence[Profile], space: Space) -> Model:
-    bounds = np.cumsum([0, *(len(profile.terms) for profile in profiles)])
-    entries = np.concatenate([one.weights for one in profiles]), np.concatenate([one.terms for one in profiles])
-    weights: Sparse = csr_array((*entries, bounds), shape=(len(profiles), space.words.shape[1])).T
-    return Model(np.array([profile.centre for profile in profiles], dtype=np.float32), weights)
+    centres = np.array([profile.centre for profile in profiles], dtype=np.float32)
+    return Model(centres, _weights(profiles, space).transposed())

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from es_topiclabel.analysis.space import Space
-from es_topiclabel.base.arrays import Floats, Ints, Sparse
+from es_topiclabel.base.arrays import Floats, Ints, Matrix, Sparse
 
 CELLS_AT_ONCE = 2_000_000
 Key = TypeVar("Key", bound=Hashable)
@@ -19,7 +19,7 @@ class Model:
 
     centres: Floats
     """Entries × dimensions, in whole numbers."""
-    weights: Sparse
+    weights: Sparse | Matrix
     """Words × entries."""
     deciding: Sparse | None = None
     """Words × entries: 1 where a word settles the matter."""
@@ -29,11 +29,11 @@ class Model:
         count, step = len(space.points), max(CELLS_AT_ONCE // len(self.centres), 1)
         scales = space.vector_share / np.linalg.norm(self.centres, axis=1, keepdims=True).clip(1)
         for start in range(0, count, step):
-            words = space.words if step >= count else space.words[start : start + step]
+            words = Matrix.of(space.words if step >= count else space.words[start : start + step])
             similarities = scales * (self.centres @ space.points[start : start + step].T)
-            similarities += (1 - space.vector_share) * (words @ self.weights).toarray().T
+            similarities += (1 - space.vector_share) * (words @ self.weights).T
             if self.deciding is not None:
-                similarities += 2 * ((words @ self.deciding).toarray().T > 0)
+                similarities += 2 * ((words @ self.deciding).T > 0)
             yield np.arange(start, start + similarities.shape[1]), similarities.round(4)
 
 

@@ -49,7 +49,7 @@ class WordIndex:
         known = corpus.vocabulary.term_of_stem
         if phrases := {stems: at for stems, at in self._phrases.items() if all(map(known.__contains__, stems))}:
             runs = [tuple(map(known.__getitem__, stems)) for stems in phrases]
-            which, starts = find_runs(corpus.tokens, len(corpus.stems), runs)
+            which, starts = find_runs(corpus.tokens, runs)
             places = np.append(places, starts)
             columns = np.append(columns, np.array(list(phrases.values()))[which])
         shape = len(corpus), self._width

@@ -2,19 +2,31 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import vstack
 
-from es_topiclabel.plugin import GENERAL, Corpus, Floats, Ints, Label, Request, Sparse, Subject, membership, unit_rows
-from es_topiclabel_semantic.stock import stock_of
+from es_topiclabel.plugin import (
+    GENERAL,
+    Corpus,
+    Floats,
+    Ints,
+    Label,
+    Mask,
+    Matrix,
+    Request,
+    Subject,
+    membership,
+    sum_rows,
+    unit_rows,
+)
+from es_topiclabel_semantic.loops.choosing import mentions, shortlist, uses_inside
+from es_topiclabel_semantic.stock import MOST_WORDS, stock_of
 from es_topiclabel_semantic.weights import WEIGHTS
 
 SHORTLIST = WEIGHTS["shortlist"]
 SNIPPET_WORDS = 20
-_COUNTED = 1_000.0
-"""Added to each prominence, so that one product both counts a name's words in a document and sums their weight."""
 
 Listed = tuple[Ints, Ints, Floats, Floats]
 """Groups, a name for each, and how much of it the group has, and the whole list."""
@@ -43,24 +55,28 @@ class Names:
         no_subjects: tuple[Sequence[Subject], Floats] = (), np.zeros((0, len(corpus)))
         self._subjects, self._shares = self.support.subjects() if broader_names else no_subjects
         phrases, term_count = corpus.phrases, len(corpus.stems)
-        self._overall = self.support.is_counted @ phrases.presence
-        repeated = np.flatnonzero(self._overall[:term_count] > 1) if broader_names else np.zeros(0, int)
-        stock, stock_words, stock_terms = stock_of(corpus.language).within(corpus, repeated)
+        is_counted = self.support.is_counted
+        self._frequency = sum_rows(phrases.presence, [is_counted.nonzero()[0]])[0]
+        repeated = np.flatnonzero(self._frequency[:term_count] > 1) if broader_names else np.zeros(0, int)
+        stock, stock_words = stock_of(corpus.language).within(corpus, repeated)
         self._listed = [*stock, *(subject.name for subject in self._subjects)]
         self._first_subject = len(phrases) + len(stock)
-        words = vstack([phrases.term_matrix, stock_words], format="csr")
+        # Each name has a column of the terms of its content words, with -1 for none.
+        terms = phrases.padded_terms.T
+        words = np.full((len(terms), self._first_subject), -1)
+        is_word = corpus.is_content[terms] & (np.arange(len(terms))[:, None] < phrases.length)
+        words[:, : len(phrases)], words[:MOST_WORDS, len(phrases) :] = np.where(is_word, terms, -1), stock_words
         # "safe" alone would state the opposite of "not safe", but within that phrase it is a word like any other.
         is_own = (corpus.may_label | phrases.is_denied)[:term_count]
-        self._own = words.multiply(is_own).tocsr()
-        self._own.eliminate_zeros()
-        self._own_counts = own_counts = np.diff(self._own.indptr)
-        self._is_allowed = (own_counts > 0) & (self._own.sum(axis=1) == own_counts) & (np.diff(words.indptr) <= 4)
-        self._is_allowed[: len(phrases)] &= corpus.may_label
-        self._prominence = corpus.term_prominence.T.tocsr().astype(float)
-        self._prominence.data = _COUNTED + self._prominence.data.clip(max=1)
+        self._own = np.where(np.append(is_own, False)[words], words, -1)
+        word_counts, own_counts = (words >= 0).sum(axis=0), (self._own >= 0).sum(axis=0)
+        self._is_allowed = (own_counts > 0) & (word_counts <= MOST_WORDS)
+        self._is_allowed[: len(phrases)] &= corpus.may_label & ((self._frequency > 1) | for_given)
+        for one, other in combinations(self._own, 2):
+            self._is_allowed &= (one != other) | (one < 0)
 
-        is_common = ~is_own | (self._overall[:term_count] >= SHORTLIST["common"] * self.support.is_counted.sum())
-        is_everywhere = self._overall[:term_count] >= SHORTLIST["everywhere"] * self.support.is_counted.sum()
+        is_common = ~is_own | (self._frequency[:term_count] >= SHORTLIST["common"] * is_counted.sum())
+        is_everywhere = self._frequency[:term_count] >= SHORTLIST["everywhere"] * is_counted.sum()
         self.shared_stems = corpus.query_stems.union(map(corpus.stems.__getitem__, is_everywhere.nonzero()[0]))
         """Those of the query, and of the words that nearly all documents have."""
         is_sound = phrases.is_noun_phrase | phrases.is_report
@@ -68,42 +84,49 @@ class Names:
         of_phrases = {
             "noun_phrase": phrases.is_noun_phrase,
             "report": phrases.is_report,
-            "completed": np.isin(np.arange(len(phrases)), list(self._completions)),
+            "completed": np.bincount(np.fromiter(self._completions, int), minlength=len(phrases)) > 0,
             "fragment": phrases.is_fragment,
             "run_on": phrases.is_run_on,
             "four_words": phrases.length > 3,
-            "stop_word": phrases.length > phrases.term_matrix.sum(axis=1),
+            "stop_word": phrases.length > word_counts[: len(phrases)],
         }
         self._is_allowed[: len(phrases)] &= is_sound | of_phrases["completed"] | for_given
-        vague_counts, is_stock = self._own @ phrases.is_vague[:term_count], np.arange(len(own_counts)) >= len(phrases)
+        vague_counts, is_stock = self._count_own(phrases.is_vague), np.arange(len(own_counts)) >= len(phrases)
         # A stock name that the text has is spelt as there, and vouches for that phrase.
-        own_phrases = phrases.numbers(stock_terms)
-        is_listed = is_stock | np.isin(np.arange(len(own_counts)), own_phrases)
+        own_phrases, is_listed = phrases.numbers(stock_words.T), is_stock.copy()
+        is_listed[own_phrases[own_phrases >= 0]] = True
         self._is_allowed[len(phrases) :] &= own_phrases < 0
-        self._forms = {sign: np.append(holds, np.zeros(len(stock))) for sign, holds in of_phrases.items()}
-        self._forms |= {
-            "filler": self._own @ phrases.is_filler[:term_count] == own_counts,
+        forms = {sign: np.concatenate([holds, np.zeros(len(stock), bool)]) for sign, holds in of_phrases.items()}
+        forms |= {
+            "filler": self._count_own(phrases.is_filler) == own_counts,
             "vague": vague_counts == own_counts,
             "vague_word": vague_counts > 0,
             "several_words": own_counts > 1,
-            "query_word": np.diff(words.indptr) > own_counts,
+            "query_word": word_counts > own_counts,
             "in_stock": is_listed,
-            "in_stock_of_several_words": is_listed & (np.diff(words.indptr) > 1),
+            "in_stock_of_several_words": is_listed & (word_counts > 1),
             "only_in_stock": is_stock,
         }
-        self._form = _log_odds(self._forms)
+        self._signs, self._forms = list(forms), np.array(list(forms.values()))
+        odds = np.exp(_log_odds(forms).round(4)) * self._is_allowed
+        self._phrase_odds, self._stock_odds = odds[: len(phrases)], odds * is_stock
+        self._mentions = self._find_mentions()
+        self._overall = sum_rows(self._mentions, [is_counted.nonzero()[0]])[0]
+        self._depths = np.array([len(subject.path) for subject in self._subjects])
+        self._shares_by_row = np.ascontiguousarray(self._shares.T, np.float32)
 
     def candidates(self, groups: Sequence[Ints]) -> Candidates:
         support, members = self.support, membership(groups, len(self.corpus))
         sizes = np.diff(members.indptr)
-        listed = (self._phrases(members, sizes), self._stock_names(members, sizes), self._broad(members, sizes))
-        columns: list[Any] = list(map(np.concatenate, zip(*listed, strict=True)))
+        columns: list[Any] = list(map(np.concatenate, zip(self._worded(members), self._broad(members), strict=True)))
         group, name, inside, overall = columns
         is_subject, cover = name >= self._first_subject, inside / sizes[group]
         worded, subject = name[~is_subject], name[is_subject] - self._first_subject
-        cosine = np.vecdot(self._points(name), unit_rows(members @ support.space.points)[group])
+        distinct, which = np.unique(name, return_inverse=True)
+        cosine = np.vecdot(self._points(distinct)[which], unit_rows(members @ support.space.points)[group])
         length = math.log(max(len(self.corpus.tokens) / len(self.corpus) / SNIPPET_WORDS, 1))
-        signals = {sign: np.append(holds[worded], np.zeros(len(subject))) for sign, holds in self._forms.items()}
+        forms = np.hstack([self._forms[:, worded], np.zeros((len(self._signs), len(subject)))])
+        signals = dict(zip(self._signs, forms, strict=True))
         signals |= {
             "bias" if support.knows_meaning else "bias_without_meaning": np.ones(len(name)),
             "cosine" if support.knows_meaning else "cosine_of_spelling": cosine,
@@ -114,7 +137,7 @@ class Names:
             "subject": is_subject,
             "subject_cover": is_subject * cover,
             "subject_in_long_text": is_subject * length,
-            "subject_depth": np.append(np.zeros(len(worded)), [len(self._subjects[at].path) for at in subject]),
+            "subject_depth": np.append(np.zeros(len(worded)), self._depths[subject]),
         }
         log_odds = _log_odds(signals)
         log_odds += (
@@ -129,12 +152,13 @@ class Names:
 
     def covers(self, groups: Sequence[Ints], least: float) -> tuple[Ints, Floats]:
         """The sound phrases and the subjects that hold so much of a group, and groups × those: the share held, or 0."""
-        members, phrases = membership(groups, len(self.corpus)), self.corpus.phrases
-        means = members / np.diff(members.indptr)[:, None]
+        phrases = self.corpus.phrases
         is_sound = self._is_allowed[: len(phrases)] & phrases.is_noun_phrase & ~phrases.is_vague & ~phrases.is_fragment
-        by_phrase = (means @ phrases.presence).tocsr()
-        held = np.unique(by_phrase.indices[(by_phrase.data >= least) & is_sound[by_phrase.indices]])
-        covers = np.hstack([by_phrase[:, held].toarray(), means @ self._shares.T])
+        members, sizes = membership(groups, len(self.corpus)), np.array(list(map(len, groups)))[:, None]
+        held = (is_sound & (self._frequency >= least * sizes.min() / 2)).nonzero()[0]
+        by_phrase = members @ phrases.presence[:, held] / sizes
+        is_held = (by_phrase >= least).any(axis=0)
+        held, covers = held[is_held], np.hstack([by_phrase[:, is_held], members @ self._shares_by_row / sizes])
         return np.append(held, self._first_subject + np.arange(len(self._subjects))), covers * (covers >= least)
 
     def labels(self, names: Ints, row_sets: Sequence[Ints], scores: Iterable[float]) -> list[Label]:
@@ -158,66 +182,52 @@ class Names:
                 np.maximum(own, self._shares[name - self._first_subject], out=own)
         return truth
 
-    def _phrases(self, members: Sparse, sizes: Ints) -> Listed:
-        counts = members @ self.corpus.phrases.presence
-        group, phrase = np.arange(len(sizes)).repeat(np.diff(counts.indptr)), counts.indices
-        is_shared = self._is_allowed[phrase] & (counts.data > 1)
-        kept = is_shared | (self._is_allowed[phrase] & (np.bincount(group, is_shared)[group] == 0) & self._for_given)
-        group, phrase, inside = group[kept], phrase[kept], counts.data[kept]
-        merit = self._form[phrase] + np.log(inside**1.5 / (2 * sizes[group] + self._overall[phrase]))
-        best = _best_of_each(group, phrase, merit, SHORTLIST["phrases"])
-        distinct, which = np.unique(phrase[best], return_inverse=True)
-        mentions = self._mentions(distinct)
-        inside = (members @ mentions.T).toarray()[group[best], which]
-        return group[best], phrase[best], inside, (mentions @ self.support.is_counted)[which]
+    def _count_own(self, holds: Mask) -> Ints:
+        """For each name, of how many of its own words this is true."""
+        counts: Ints = np.append(holds, False)[self._own].sum(axis=0)
+        return counts
 
-    def _stock_names(self, members: Sparse, sizes: Ints) -> Listed:
-        names = len(self.corpus.phrases) + self._is_allowed[len(self.corpus.phrases) :].nonzero()[0]
-        mentions = self._mentions(names)
-        counts, overall = (members @ mentions.T).tocoo(), mentions @ self.support.is_counted
-        kept = counts.data > 1
-        group, which, inside = counts.row[kept], counts.col[kept], counts.data[kept]
-        merit = self._form[names[which]] + np.log(inside**1.5 / (2 * sizes[group] + overall[which]))
-        best = _best_of_each(group, which, merit, SHORTLIST["stock_names"])
-        return group[best], names[which[best]], inside[best], overall[which[best]]
+    def _find_mentions(self) -> Matrix:
+        """Rows × allowed names: the mean prominence of a name's own words, where a row has them all."""
+        prominence, names = self.corpus.term_prominence, self._is_allowed.nonzero()[0]
+        # A name is looked for only in the rows of its rarest word.
+        frequency = np.append(np.bincount(prominence.indices, minlength=prominence.shape[1]), len(self.corpus) + 1)
+        rarest = self._own[frequency[self._own[:, names]].argmin(axis=0), names]
+        by_term = Matrix.of_pairs(names, rarest, np.ones(len(names)), (self._first_subject, len(frequency) - 1))
+        found = mentions(prominence, by_term.transposed(), self._own, frequency[rarest].sum())
+        return Matrix(*found, (len(self.corpus), self._first_subject))
 
-    def _broad(self, members: Sparse, sizes: Ints) -> Listed:
-        inside, overall = members @ self._shares.T, self._shares @ self.support.is_counted
+    def _worded(self, members: Matrix) -> Listed:
+        """Phrases are shortlisted by the rows that have them as they stand, and stock names by their mentions."""
+        presence, count = self.corpus.phrases.presence, SHORTLIST["phrases"]
+        phrases = shortlist(members, presence, self._phrase_odds, self._frequency, count, self._for_given)
+        stock = shortlist(members, self._mentions, self._stock_odds, self._overall, SHORTLIST["stock_names"], False)
+        both = np.hstack([phrases, stock])
+        group, name = both[:, both[0].argsort(kind="stable")]
+        return group, name, uses_inside(members, self._mentions, group, name), self._overall[name]
+
+    def _broad(self, members: Matrix) -> Listed:
+        inside, overall = members @ self._shares_by_row, self._shares @ self.support.is_counted
+        sizes = np.diff(members.indptr)
         group, which = (inside > SHORTLIST["subject_share"] * np.maximum(sizes, 4)[:, None]).nonzero()
-        merit = inside[group, which] / (2 * sizes[group] + overall[which])
-        best = _best_of_each(group, which, merit, SHORTLIST["subjects"])
+        order = np.lexsort((-(inside[group, which] / (2 * sizes[group] + overall[which])).round(4), group))
+        best = order[np.arange(len(order)) - group.searchsorted(group) < SHORTLIST["subjects"]]
         group, which = group[best], which[best]
         return group, self._first_subject + which, inside[group, which], overall[which]
 
-    def _mentions(self, names: Ints) -> Sparse:
-        """Names × rows: the mean prominence of a name's own words, where a row has them all."""
-        mentions = self._own[names] @ self._prominence
-        means = mentions.data / self._own_counts[names].repeat(np.diff(mentions.indptr))
-        mentions.data = np.maximum(means - _COUNTED, 0)
-        mentions.eliminate_zeros()
-        return mentions
-
     def _points(self, names: Ints) -> Floats:
-        """Unit vectors. The phrases come first. Each lies at the sum of its own words, which are far fewer to embed."""
-        embedder, count = self._request.embedder, len(self.corpus.phrases)
-        own = self._own[names[names < count]]
-        if not (embedder and len(self.support.space.origin) and own.nnz):
+        """Unit vectors, for names in rising order. All but subjects lie at the sum of their own words in the text."""
+        embedder, own = self._request.embedder, self._own[:, names[names < self._first_subject]].T
+        if not (embedder and len(self.support.space.origin)):
             return np.zeros((len(names), len(self.support.space.origin)))
-        terms = np.unique(own.indices)
-        sums = own[:, terms] @ np.asarray(embedder.embed(self.corpus.phrases.texts(terms)))
-        return np.vstack(
-            [unit_rows(sums), self.support.points([self._listed[at - count] for at in names[len(sums) :]])]
-        )
+        subjects = self.support.points([self._listed[at] for at in names[len(own) :] - len(self.corpus.phrases)])
+        if not len(own):
+            return subjects
+        terms, places = np.unique(own[own >= 0], return_inverse=True)
+        words = Matrix.of_pairs((own >= 0).nonzero()[0], places, np.ones(len(places)), (len(own), len(terms)))
+        return np.vstack([unit_rows(words @ np.asarray(embedder.embed(self.corpus.phrases.texts(terms)))), subjects])
 
 
 def _log_odds(signals: dict[str, Floats]) -> Floats:
     total: Floats = np.array([WEIGHTS["name"].get(sign, 0) for sign in signals]) @ np.array(list(signals.values()))
     return total
-
-
-def _best_of_each(group: Ints, name: Ints, merit: Floats, count: int) -> Ints:
-    """The places of each group's `count` best entries. The entries must be sorted by group."""
-    order = np.lexsort((name, -merit.round(4), group))
-    rank_in_group = np.arange(len(order)) - group.searchsorted(group)
-    best: Ints = order[rank_in_group < count]
-    return best

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from es_topiclabel.plugin import Corpus, Embedder, Floats, OperatorOnly, tally, unit_rows
+from es_topiclabel.plugin import Corpus, Embedder, Floats, Matrix, OperatorOnly, count_pairs, unit_rows
 from es_topiclabel_semantic.word_pieces import piece_vectors
 
 SUBLINEAR = 0.6
@@ -22,18 +22,17 @@ class StaticEmbedder(Embedder):
     """A Model2Vec model on the Hugging Face hub, or a folder, to use in place of WordLlama's English vectors."""
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        pieces = piece_vectors(self.model)
-        sums: Floats = pieces.counts(texts) @ pieces.table
-        return sums
+        return piece_vectors(self.model).vectors(texts)
 
     def understands(self, language: str) -> bool:
         return language == "en" or self.model is not None
 
     def embed_corpus(self, corpus: Corpus) -> Floats:
         """From the corpus's distinct words, so that no word is split twice."""
-        tokens = corpus.tokens
-        words = tally(tokens.row, tokens.word, (len(corpus), len(corpus.words)), corpus.token_prominence)
-        vectors = unit_rows(words.power(SUBLINEAR) @ self.embed(corpus.words)) * corpus.has_text[:, None]
+        rows, spellings, sums = count_pairs(corpus.tokens.row, corpus.tokens.word, corpus.token_prominence)
+        weights = sums**SUBLINEAR * corpus.has_text[rows]
+        words = Matrix.of_pairs(rows, spellings, weights, (len(corpus), len(corpus.words)))
+        vectors = unit_rows(words @ self.embed(corpus.words))
         return _without_languages(vectors, np.array(corpus.languages)) if len(set(corpus.languages)) > 1 else vectors
 
 

@@ -1,9 +1,12 @@
 """A tree of the documents, by average linkage. A long list is first reduced to anchors, and then goes the same way."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from es_topiclabel.plugin import Floats, Ints, Sparse, Support, unit_rows
+from es_topiclabel.plugin import Floats, Ints, Matrix, Sparse, Support, unit_rows
+from es_topiclabel_semantic.loops.choosing import average_linkage
 from es_topiclabel_semantic.weights import WEIGHTS
 
 TREE = WEIGHTS["tree"]
@@ -18,11 +21,9 @@ class Tree:
     """Its nodes are the anchors and then their merges, each after its children."""
 
     def __init__(self, support: Support, *, thorough: bool) -> None:
-        from scipy.cluster.hierarchy import linkage
-
         rows, space = support.is_counted.nonzero()[0], support.space
         count = max(TREE["fewest_anchors"], round((1 + thorough) * TREE["anchors"] * len(rows) ** 0.5))
-        words, points = space.words[rows], space.points[rows]
+        words, points = space.words if support.is_counted.all() else space.words[rows], space.points[rows]
         anchors: Ints = np.arange(len(rows))
         if len(rows) > count:
             words = words[:, np.flatnonzero(np.bincount(words.indices) > 1)]
@@ -32,13 +33,11 @@ class Tree:
         self._reduction = len(points) / len(rows)
         # The more a list was reduced, the more its points have learnt of its words.
         word_share = (1 - space.vector_share * TREE["vector_trust"]) * self._reduction
-        by_words = _centred((words @ words.T).toarray().astype(float))
+        by_words = _centred(Matrix.of(words) @ Matrix.of(words).transposed())
         similarity = _smoothed(((1 - word_share) * (points @ points.T) + word_share * by_words).round(DIGITS))
-        distances = np.maximum(1 - similarity[np.tri(len(points), k=-1, dtype=bool).T], 0)
-        merges = linkage(distances, "average") if len(distances) else np.zeros((0, 4))
-
-        self.rows: list[Ints] = np.split(rows[anchors.argsort(kind="stable")], np.bincount(anchors).cumsum()[:-1])
-        self._merges = [(int(left), int(right), height) for left, right, height, _ in merges.tolist()]
+        self._merges = average_linkage(np.maximum(1 - np.maximum(similarity, similarity.T), 0, order="C"))
+        in_order, ends = rows[anchors.argsort(kind="stable")], np.bincount(anchors).cumsum().tolist()
+        self.rows: list[Ints] = [in_order[start:end] for start, end in pairwise([0, *ends])]
         for left, right, _ in self._merges:
             self.rows.append(np.concatenate([self.rows[left], self.rows[right]]))
 
@@ -80,8 +79,9 @@ def _smoothed(similarity: Floats) -> Floats:
     links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
     links *= TREE["neighbour_weight"] / np.maximum(links.sum(axis=1, keepdims=True), TREE["faint_links"])
     np.fill_diagonal(links, 1)
-    walk = csr_array(links)
-    return _as_cosines(walk @ (walk @ similarity).T).round(DIGITS)
+    pairs = links.nonzero()
+    walk = Matrix.of_pairs(*pairs, links[pairs], links.shape)
+    return _as_cosines((walk @ (walk @ similarity).T).astype(float)).round(DIGITS)
 
 
 def _centred(products: Floats) -> Floats:

@@ -6,7 +6,18 @@ from itertools import repeat
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Embedder, Floats, Subject, analyse_texts, tally, top, unit_rows
+from es_topiclabel.plugin import (
+    Corpus,
+    Embedder,
+    Floats,
+    Matrix,
+    Subject,
+    content_stems,
+    sum_rows,
+    tally,
+    top,
+    unit_rows,
+)
 from es_topiclabel_external.general.reading import subjects_in
 
 RANK_HALVING = 20
@@ -36,15 +47,16 @@ class General:
             return (), np.zeros((0, len(corpus)))
         index = _cue_index(corpus.language)
         places = np.fromiter(map(index.place_of_stem.get, corpus.stems, repeat(-1)), int, len(corpus.stems))
-        uses = corpus.term_weights.sum(axis=0)
-        terms = np.flatnonzero((places >= 0) & (uses > 0))
-        weights = index.weights[places[terms]]
-        shortlist = top(uses[terms] @ weights, min(round(SHORTLIST * len(corpus) ** 0.5), LONGEST_SHORTLIST))
-        is_borne_out = index.counts[places[terms]].sum(axis=0)[shortlist] >= FEWEST_CUES
-        scores, no_subject = (
-            CUE_WEIGHT * (corpus.term_weights[:, terms] @ weights[:, shortlist]).T.toarray(),
-            NO_SUBJECT,
-        )
+        words, is_cue = Matrix.of(corpus.term_weights), places >= 0
+        uses = np.bincount(words.indices, words.data, len(places))
+        terms = np.flatnonzero(is_cue & (uses > 0))
+        in_list = Matrix.of_pairs(0 * terms, places[terms], uses[terms], (1, index.weights.shape[0]))
+        shortlist = top((in_list @ index.weights)[0], min(round(SHORTLIST * len(corpus) ** 0.5), LONGEST_SHORTLIST))
+        is_borne_out = sum_rows(index.counts, [places[terms]])[0, shortlist] >= FEWEST_CUES
+        # A word that is no cue goes to the last stem, which no subject has.
+        stems = np.where(is_cue, places, len(index.place_of_stem)).astype(np.int32)[words.indices]
+        scores = CUE_WEIGHT * (words._replace(indices=stems) @ index.weights).T[shortlist].astype(np.float32)
+        no_subject = NO_SUBJECT
         if embedder and len(shortlist) and corpus.vectors is not None:
             cosines = _vectors(embedder, corpus.language, shortlist.tolist()) @ corpus.vectors.T
             is_borne_out |= cosines.max(axis=1) >= SURE_COSINE
@@ -62,17 +74,15 @@ class _CueIndex:
     def __init__(self, language: str) -> None:
         subjects = subjects_in(language)
         cues = [(at, rank, cue) for at, one in enumerate(subjects) for rank, cue in enumerate((one.name, *one.cues))]
-        [(corpus, _)] = analyse_texts([""], language=language, embedder="none")
-        self.place_of_stem: dict[str, int] = {}
-        best: dict[tuple[int, int], tuple[float, float]] = {}
-        for at, rank, cue in cues:
-            # A cue with a stop word, such as "time off", would be mistaken for its other word.
-            count = PART_OF_PHRASE if " " in cue else 1.0
-            for stem in corpus.stems_of(cue):
-                cell = self.place_of_stem.setdefault(stem, len(self.place_of_stem)), at
-                best[cell] = max(best.get(cell, (0, 0)), (count, count / (1 + rank / RANK_HALVING)))
-        (stems, owners), (counts, weights) = np.array(list(best)).T, np.array(list(best.values())).T
-        shape = len(self.place_of_stem), len(subjects)
+        which, stems, self.place_of_stem = content_stems([cue for _, _, cue in cues], language)
+        # A cue with a stop word, such as "time off", would be mistaken for its other word.
+        owners, ranks, counts = np.array([(at, rank, PART_OF_PHRASE if " " in cue else 1) for at, rank, cue in cues]).T
+        # Of a subject's cues with one stem, the whole word counts, or the first.
+        order = np.lexsort((ranks[which], -counts[which]))
+        best = order[np.unique((stems * len(subjects) + owners[which])[order], return_index=True)[1]]
+        stems, owners, counts = stems[best], owners[which[best]].astype(int), counts[which[best]]
+        weights = counts / (1 + ranks[which[best]] / RANK_HALVING)
+        shape = len(self.place_of_stem) + 1, len(subjects)
         self.counts = tally(stems, owners, shape, counts)
         self.weights = tally(stems, owners, shape, weights / np.sqrt(np.bincount(stems, counts).clip(1))[stems])
         """Stems × subjects. A cue counts less the later it stands in its list, and the more subjects share it."""

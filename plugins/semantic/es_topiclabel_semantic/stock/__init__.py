@@ -6,34 +6,31 @@ from itertools import repeat
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Ints, Sparse, analyse_texts, tally
+from es_topiclabel.plugin import Corpus, Ints, content_stems
+
+MOST_WORDS = 4
 
 
 class Stock:
     def __init__(self, language: str) -> None:
         file = files(__name__) / f"{language}.txt"
         self._names = list(map(str.strip, file.read_text(encoding="utf-8").split(";")[:-1])) if file.is_file() else []
-        [(corpus, _)] = analyse_texts([""], language=language, embedder="none")
-        stems_of = cache(corpus.stems_of)
-        self._place_of_stem: dict[str, int] = {}
-        pairs = [
-            (at, self._place_of_stem.setdefault(stem, len(self._place_of_stem)))
-            for at, name in enumerate(self._names)
-            for word in name.split()
-            for stem in stems_of(word)
-        ]
-        self._owners, self._stems = np.array(pairs, dtype=int).reshape(-1, 2).T
+        owners, stems, self._place_of_stem = content_stems(self._names, language)
+        fits = np.bincount(owners)[owners] <= MOST_WORDS
+        owners, stems = owners[fits], stems[fits]
+        self._stems = np.full((MOST_WORDS, len(self._names)), -1)
+        self._stems[np.arange(len(owners)) - owners.searchsorted(owners), owners] = stems
 
-    def within(self, corpus: Corpus, terms: Ints) -> tuple[list[str], Sparse, list[tuple[int, ...]]]:
-        """The names that consist of these terms, names × terms, and each one's terms in order."""
-        places = np.fromiter(map(self._place_of_stem.get, map(corpus.stems.__getitem__, terms), repeat(-1)), int)
+    def within(self, corpus: Corpus, terms: Ints) -> tuple[list[str], Ints]:
+        """The names that consist of these terms, and a column for each: its terms in order, and then -1s."""
+        stems = map(corpus.stems.__getitem__, terms.tolist())
         term_of_place = np.full(len(self._place_of_stem) + 1, -1)
-        term_of_place[places] = terms
-        words = term_of_place[self._stems]
-        kept = np.bincount(self._owners, words < 0)[self._owners] == 0
-        found, owners = np.unique(self._owners[kept], return_inverse=True)
-        runs = [tuple(run.tolist()) for run in np.split(words[kept], np.bincount(owners).cumsum())[:-1]]
-        return [self._names[at] for at in found], tally(owners, words[kept], (len(found), len(corpus.stems))), runs
+        term_of_place[np.fromiter(map(self._place_of_stem.get, stems, repeat(-1)), int)] = terms
+        term_of_place[-1] = -1
+        found = (term_of_place[self._stems[0]] >= 0).nonzero()[0]
+        for places in self._stems[1:]:
+            found = found[(places[found] < 0) | (term_of_place[places[found]] >= 0)]
+        return [self._names[at] for at in found.tolist()], term_of_place[self._stems[:, found]]
 
 
 stock_of = cache(Stock)

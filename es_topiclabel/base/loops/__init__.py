@@ -1,0 +1,5 @@
+"""The hot loops, in Cython's pure-Python mode. docs/development.md tells how they are built."""
+
+from es_topiclabel.base.compiled import prefer_compiled
+
+prefer_compiled(__path__)
