@@ -226,7 +226,7 @@ class Corpus:
 
         The words of `query` join those that must not be a label alone.
         """
-        new_rows = np.full(len(self), -1, dtype=np.int32)
+        new_rows = np.full(len(self), -1)
         new_rows[rows] = np.arange(len(rows))
         places = rows.tolist()
         return replace(

@@ -119,6 +119,9 @@ def elect_spellings(phrases: Ints, lengths: Ints, occurrences: Any, words: Ints,
     count: Index
     which: Index
     best: Index
+    is_own: cython.bint
+    is_name: cython.bint
+    counts_most: cython.bint
     elected = []
     for at in range(len(phrases)):
         first, end = bounds[phrases[at]], bounds[phrases[at] + 1]

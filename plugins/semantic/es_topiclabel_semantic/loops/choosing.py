@@ -29,7 +29,7 @@ def average_linkage(distances: cython.double[:, ::1]) -> list[tuple[int, int, fl
             while length < 3 or chain[length - 1] != chain[length - 3]:
                 last, nearest = chain[length - 1], chain[length - 2] if length > 1 else -1
                 for other in range(count):
-                    is_rival = sizes[other] > 0 and other != last
+                    is_rival: cython.bint = sizes[other] > 0 and other != last
                     if is_rival and (nearest < 0 or distances[last, other] < distances[last, nearest]):
                         nearest = other
                 chain[length], length = nearest, length + 1
