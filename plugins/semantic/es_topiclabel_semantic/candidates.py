@@ -216,16 +216,15 @@ class Names:
         return group, self._first_subject + which, inside[group, which], overall[which]
 
     def _points(self, names: Ints) -> Floats:
-        """Unit vectors, for names in rising order. All but subjects lie at the sum of their own words in the text."""
-        embedder, own = self._request.embedder, self._own[:, names[names < self._first_subject]].T
-        if not (embedder and len(self.support.space.origin)):
-            return np.zeros((len(names), len(self.support.space.origin)))
-        subjects = self.support.points([self._listed[at] for at in names[len(own) :] - len(self.corpus.phrases)])
-        if not len(own):
-            return subjects
+        """Unit vectors, for names in rising order. A phrase lies at the sum of its own words, which are far fewer."""
+        embedder, count = self._request.embedder, len(self.corpus.phrases)
+        own = self._own[:, names[names < count]].T
+        listed = self.support.points([self._listed[at] for at in (names[len(own) :] - count).tolist()])
+        if not (embedder and len(self.support.space.origin) and len(own)):
+            return np.vstack([np.zeros((len(own), listed.shape[1]), np.float32), listed])
         terms, places = np.unique(own[own >= 0], return_inverse=True)
         words = Matrix.of_pairs((own >= 0).nonzero()[0], places, np.ones(len(places)), (len(own), len(terms)))
-        return np.vstack([unit_rows(words @ np.asarray(embedder.embed(self.corpus.phrases.texts(terms)))), subjects])
+        return np.vstack([unit_rows(words @ np.asarray(embedder.embed(self.corpus.phrases.texts(terms)))), listed])
 
 
 def _log_odds(signals: dict[str, Floats]) -> Floats:
