@@ -31,7 +31,7 @@ def repeated_runs(tokens: Tokens, may_open: Mask) -> Runs:
     for length in range(2, LONGEST_RUN + 1):
         starts, runs = longer_runs(tokens.term, tokens.segment, starts, runs, length)
         levels.append((starts, np.full(len(starts), length), run_starts(runs), np.bincount(runs)[runs]))
-    return Runs(*map(np.concatenate, zip(*levels, strict=True)))  # type: ignore[arg-type]
+    return Runs(*map(np.concatenate, zip(*levels, strict=True)))
 
 
 def find_runs(tokens: Tokens, wanted: Sequence[Sequence[int]]) -> tuple[Ints, Ints]:

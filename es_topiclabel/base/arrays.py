@@ -75,7 +75,7 @@ class Matrix(NamedTuple):
         return cls(np.asarray(matrix.data, np.float32), indices, indptr, matrix.shape)
 
     @classmethod
-    def of_pairs(cls, rows: Ints, columns: Ints, values: Floats, shape: tuple[int, int]) -> Self:
+    def of_pairs(cls, rows: Ints, columns: Ints, values: Floats | Ints, shape: tuple[int, int]) -> Self:
         """The pairs must be sorted by row."""
         indptr = np.zeros(shape[0] + 1, np.int32)
         np.bincount(rows, minlength=shape[0]).cumsum(out=indptr[1:])

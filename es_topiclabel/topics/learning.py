@@ -112,7 +112,7 @@ def _profiles(corpus: Corpus, groups: Sequence[Group], support: Support) -> list
     ]
 
 
-def _precision(inside: Floats, overall: Floats, share: Floats) -> Floats:
+def _precision(inside: Floats, overall: Floats | Ints, share: Floats) -> Floats:
     """The share of a word's documents that are in the group, above what chance gives. One document shows nothing."""
     weights = np.minimum((inside / (overall + 1).clip(1) - share) / (1 - share), HEAVIEST)
     return np.where((inside > 1) & (weights >= LIGHTEST), weights, 0)

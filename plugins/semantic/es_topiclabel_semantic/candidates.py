@@ -194,8 +194,8 @@ class Names:
         frequency = np.append(np.bincount(prominence.indices, minlength=prominence.shape[1]), len(self.corpus) + 1)
         rarest = self._own[frequency[self._own[:, names]].argmin(axis=0), names]
         by_term = Matrix.of_pairs(names, rarest, np.ones(len(names)), (self._first_subject, len(frequency) - 1))
-        found = mentions(prominence, by_term.transposed(), self._own, frequency[rarest].sum())
-        return Matrix(*found, (len(self.corpus), self._first_subject))
+        means, names, bounds = mentions(prominence, by_term.transposed(), self._own, frequency[rarest].sum())
+        return Matrix(means, names, bounds, (len(self.corpus), self._first_subject))
 
     def _worded(self, members: Matrix) -> Listed:
         """Phrases are shortlisted by the rows that have them as they stand, and stock names by their mentions."""

@@ -79,8 +79,8 @@ def _smoothed(similarity: Floats) -> Floats:
     links *= links >= np.partition(links, -neighbours, axis=1)[:, -neighbours, None]
     links *= TREE["neighbour_weight"] / np.maximum(links.sum(axis=1, keepdims=True), TREE["faint_links"])
     np.fill_diagonal(links, 1)
-    pairs = links.nonzero()
-    walk = Matrix.of_pairs(*pairs, links[pairs], links.shape)
+    rows, columns = (links > 0).nonzero()
+    walk = Matrix.of_pairs(rows, columns, links[rows, columns], (size, size))
     return _as_cosines((walk @ (walk @ similarity).T).astype(float)).round(DIGITS)
 
 
