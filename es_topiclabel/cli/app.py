@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from es_topiclabel.base.compiled import uncompiled
 from es_topiclabel import __version__
+from es_topiclabel.base.compiled import uncompiled
 from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.cli.cluster import cluster
 from es_topiclabel.cli.demo import demo
