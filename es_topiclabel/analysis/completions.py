@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cache
 
-from es_topiclabel.analysis.languages import by_language
+from es_topiclabel.analysis.languages import word_table
 from es_topiclabel.analysis.splitting import join
 from es_topiclabel.analysis.tokens import Tokens
 from es_topiclabel.analysis.traits import (
@@ -56,5 +56,5 @@ def completions(tokens: Tokens, words: tuple[str, ...], is_shared: Mask, is_want
 
 @cache
 def _nouns_of_verbs() -> dict[str, str]:
-    tables = by_language("verb_nouns").values()
+    tables = word_table("verb_nouns").values()
     return {verb: noun for table in tables for noun, verbs in table.items() for verb in verbs.split()}

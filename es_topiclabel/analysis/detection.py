@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, language
+from es_topiclabel.analysis.languages import DEFAULT_LANGUAGE, find_language, language, word_table
 from es_topiclabel.analysis.segmenters import HANGUL, THAI
 
 SAMPLE_CHARACTERS = 200
@@ -21,23 +21,9 @@ MINORITY_SHARE = 0.04
 _SCRIPTS = {"ja": "\u3041-\u30fa", "ko": HANGUL, "th": THAI, "zh": "\u3400-\u9fff"}
 _OWN_SCRIPT = re.compile(f"[{''.join(_SCRIPTS.values())}]")
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
-_FOREIGN_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """af att av auf bir che da das de dei del della dem der des di du dan een ein eine el en es est et ett för het
-        ich icin ikke il ile im ist je ja la las le les los meu mi mit na nao nicht niet nie non och og para pas por que
-        se si sur um uma un una und une untuk ve voor von yang zu""",
-    )
+_FOREIGN_WORDS, _ROMANISED_HINDI, _SHARED_WORDS = (
+    frozenset(word_table("telltales")[key].split()) for key in ("foreign", "romanised_hindi", "shared")
 )
-_ROMANISED_HINDI = frozenset(
-    re.findall(
-        r"\w+",
-        """aaya abhi accha achha aur bahut bhi bohot chahiye diya gaya gayi hai hain hota hoti hua kaise karna karo kiya
-        kya kyu kyun lekin liye mera meri mujhe nahi nahin nhi raha rahe rahi tha wala wali yeh""",
-    )
-)
-_SHARED_WORDS = frozenset(re.findall(r"\w+", "a also am an as do for had has her i in is me no of on per so to was we"))
-"""English stop words that are common words of other languages too."""
 
 
 def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list[str]:
@@ -92,10 +78,11 @@ def _evident_language(sample: str) -> str | None:
     """By its script, or English by its stop words. Most lists need no more, and the model takes a second to load."""
     if not sample.isascii() and 10 * len(_OWN_SCRIPT.findall(sample)) > len(sample):
         return next(code for code, letters in _SCRIPTS.items() if re.search(f"[{letters}]", sample))
-    words = set(sample.split())
+    words = set(in_order := sample.split())
     english = len((language(DEFAULT_LANGUAGE).stop_words & words) - _SHARED_WORDS)
     foreign = len(_FOREIGN_WORDS & words) + (0 if sample.isascii() else len(_FOREIGN_LETTER.findall(sample)) / 2)
-    if len(_ROMANISED_HINDI & words) > min(english + foreign, 1):
+    # As a first word, "hai" is an Indonesian greeting or an Italian verb.
+    if len(_ROMANISED_HINDI.intersection(in_order[1:])) > min(english + foreign, 1):
         return "hi-latn"
     return DEFAULT_LANGUAGE if english > 1 + 2 * foreign or (english and not foreign) else None
 

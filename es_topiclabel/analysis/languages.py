@@ -114,8 +114,9 @@ def language(code: str) -> Language:
     for path in (path for source in sources for path in _WORD_CLASS_FOLDER.glob(f"{source}.*toml")):
         for key, value in tomllib.loads(path.read_text(encoding="utf-8")).items():
             own[key] = f"{own[key]} {value}" if key in own else value
+    own |= dict.fromkeys(own.get("unused", "").split(), "")
     own["spacy"] = " ".join((_STOP_WORD_FOLDER / f"{source}.txt").read_text(encoding="utf-8") for source in sources)
-    lower, verbs_of = _lower(code), by_language("verb_nouns").get(code, {})
+    lower, verbs_of = _lower(code), word_table("verb_nouns").get(code, {})
     own["participles"] = " ".join([own.get("participles", ""), *verbs_of.values()])
 
     def listed(*keys: str) -> frozenset[str]:
@@ -138,7 +139,7 @@ def language(code: str) -> Language:
 
 
 @cache
-def by_language(name: str) -> dict[str, Any]:
+def word_table(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
@@ -146,7 +147,7 @@ def by_language(name: str) -> dict[str, Any]:
 def language_codes() -> dict[str, str]:
     """Every accepted code and English name, in lower case, with its code."""
     codes = {path.stem for path in _STOP_WORD_FOLDER.glob("*.txt")}
-    names = by_language("language_names")
+    names = word_table("language_names")
     return {name: code for name, code in names.items() if code in codes} | {code: code for code in codes} | _ALIASES
 
 
@@ -163,7 +164,7 @@ def require_language(name: str) -> str:
 
 
 def _lower(code: str) -> Callable[[str], str]:
-    rules = [rule for codes, own in by_language("spellings").items() if code in codes.split() for rule in own.items()]
+    rules = [rule for codes, own in word_table("spellings").items() if code in codes.split() for rule in own.items()]
     by_dictionary = simplifier() if code == "zh" else japanese_base_forms if code == "ja" else str
 
     def lower(text: str) -> str:

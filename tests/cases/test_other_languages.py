@@ -51,3 +51,8 @@ def test_short_texts_are_read_as_if_their_language_were_given(topics, language):
 def test_short_texts_in_two_scripts_keep_their_languages(topics):
     result = topics.cluster(f"{CASES['short']['ru']}|{CASES['short']['el']}".split("|"))
     assert faults(result, together=[range(at, at + 4) for at in range(0, 16, 4)], min_clusters=4) == []
+
+
+def test_an_indonesian_greeting_is_not_taken_for_hindi(topics):
+    texts = ["Hai paket saya belum sampai", "Hai kak saldo saya hilang", "Hai tolong kirim barang saya"]
+    assert topics.cluster([*texts, "Barang yang dikirim rusak", "Saya minta uang untuk ongkos"]).language == "id"
