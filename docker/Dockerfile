@@ -1,7 +1,7 @@
 # From the repository's root: docker build -f docker/Dockerfile -t es-topiclabel .
 FROM python:3.11 AS build
 WORKDIR /src
-COPY pyproject.toml README.md LICENSE ./
+COPY pyproject.toml hatch_build.py README.md LICENSE ./
 COPY es_topiclabel es_topiclabel
 COPY plugins plugins
 RUN python -m venv /opt/topiclabel

@@ -87,6 +87,13 @@ class Matrix(NamedTuple):
             return times_dense(self, np.ascontiguousarray(other, np.float32))
         return times_sparse(self, Matrix.of(other))
 
+    def through(self, other: "Matrix") -> "Matrix":
+        """The product as a `Matrix`, in which a cell may have several entries."""
+        lengths = np.diff(other.indptr)[self.indices]
+        entries, ends = ranges(other.indptr[self.indices], lengths), np.append(0, lengths.cumsum()).astype(np.int32)
+        values = self.data.repeat(lengths) * other.data[entries]
+        return Matrix(values, other.indices[entries], ends[self.indptr], (self.shape[0], other.shape[1]))
+
     def transposed(self) -> Self:
         order = order_by(self.indices.astype(np.intp))
         return self.of_pairs(self.indices[order], entry_rows(self)[order], self.data[order], self.shape[::-1])

@@ -12,7 +12,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def is_non_answer(text: str) -> bool:
-    return len(text) <= _LONGEST and _pattern().fullmatch(_words(text)) is not None
+    return not text or (len(text) <= _LONGEST and _pattern().fullmatch(_words(text)) is not None)
 
 
 @cache

@@ -16,7 +16,6 @@ from es_topiclabel.base.arrays import (
     count_pairs,
     entry_rows,
     membership,
-    ranges,
     top,
 )
 from es_topiclabel.base.loops.matrices import paired_products
@@ -83,8 +82,8 @@ def _profiles(corpus: Corpus, groups: Sequence[Group], support: Support) -> list
     # The name counts as one more document.
     sums = members @ space.points + support.points([group.labels[0].text if group.labels else "" for group in groups])
     # One entry for each group and each word of its members.
-    lengths = np.diff(words.indptr)[rows]
-    group_of, terms, counts = count_pairs(owners.repeat(lengths), words.indices[ranges(words.indptr[rows], lengths)])
+    used = members.through(words)
+    group_of, terms, counts = count_pairs(entry_rows(used), used.indices)
     overall = np.bincount(words.indices, support.is_counted[entry_rows(words)])[terms]
     shares = np.minimum(np.diff(members.indptr) / (support.is_counted.sum() + 1), 0.5)[group_of]
     spans = list(starmap(slice, pairwise(group_of.searchsorted(np.arange(len(groups) + 1)).tolist())))

@@ -27,6 +27,7 @@ from es_topiclabel_semantic.weights import WEIGHTS
 
 SHORTLIST = WEIGHTS["shortlist"]
 SNIPPET_WORDS = 20
+PAIRS_AT_ONCE = 100
 
 Listed = tuple[Ints, Ints, Floats, Floats]
 """Groups, a name for each, and how much of it the group has, and the whole list."""
@@ -122,8 +123,7 @@ class Names:
         group, name, inside, overall = columns
         is_subject, cover = name >= self._first_subject, inside / sizes[group]
         worded, subject = name[~is_subject], name[is_subject] - self._first_subject
-        distinct, which = np.unique(name, return_inverse=True)
-        cosine = np.vecdot(self._points(distinct)[which], unit_rows(members @ support.space.points)[group])
+        cosine = self._cosines(name, group, unit_rows(members @ support.space.points))
         length = math.log(max(len(self.corpus.tokens) / len(self.corpus) / SNIPPET_WORDS, 1))
         forms = np.hstack([self._forms[:, worded], np.zeros((len(self._signs), len(subject)))])
         signals = dict(zip(self._signs, forms, strict=True))
@@ -214,6 +214,14 @@ class Names:
         best = order[np.arange(len(order)) - group.searchsorted(group) < SHORTLIST["subjects"]]
         group, which = group[best], which[best]
         return group, self._first_subject + which, inside[group, which], overall[which]
+
+    def _cosines(self, name: Ints, group: Ints, centroids: Floats) -> Floats:
+        """Some pairs at a time, so that their vectors stay in the processor's cache."""
+        distinct, which = np.unique(name, return_inverse=True)
+        points, cosines = self._points(distinct), np.empty(len(name), np.float32)
+        for some in (slice(start, start + PAIRS_AT_ONCE) for start in range(0, len(name), PAIRS_AT_ONCE)):
+            cosines[some] = np.vecdot(points[which[some]], centroids[group[some]])
+        return cosines
 
     def _points(self, names: Ints) -> Floats:
         """Unit vectors, for names in rising order. A phrase lies at the sum of its own words, which are far fewer."""

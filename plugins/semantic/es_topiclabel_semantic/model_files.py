@@ -1,6 +1,5 @@
 """The files of a pretrained model, and its tokenizer under either line of the `tokenizers` package."""
 
-import json
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -26,9 +25,12 @@ def model_file(model: str, name: str) -> Path:
 
 def load_tokenizer(path: Path, **settings: Any) -> Any:
     """The two lines of `tokenizers` share the file format but not their setters, so `settings` change the JSON."""
+    import msgspec
     from tokenizers import Tokenizer
 
-    tokenizer: Any = Tokenizer.from_str(json.dumps(json.loads(path.read_bytes()) | {"padding": None} | settings))
+    # The vocabulary, which is nearly all of the file, passes through unparsed.
+    parts = msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw])
+    tokenizer: Any = Tokenizer.from_str(msgspec.json.encode(parts | {"padding": None} | settings).decode())
     # From 1.0 on, only a compiled tokenizer encodes.
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 

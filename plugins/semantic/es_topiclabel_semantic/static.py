@@ -22,7 +22,8 @@ class StaticEmbedder(Embedder):
     """A Model2Vec model on the Hugging Face hub, or a folder, to use in place of WordLlama's English vectors."""
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        return piece_vectors(self.model).vectors(texts)
+        pieces = piece_vectors(self.model)
+        return pieces.counts(texts) @ pieces.table
 
     def understands(self, language: str) -> bool:
         return language == "en" or self.model is not None
@@ -32,7 +33,8 @@ class StaticEmbedder(Embedder):
         rows, spellings, sums = count_pairs(corpus.tokens.row, corpus.tokens.word, corpus.token_prominence)
         weights = sums**SUBLINEAR * corpus.has_text[rows]
         words = Matrix.of_pairs(rows, spellings, weights, (len(corpus), len(corpus.words)))
-        vectors = unit_rows(words @ self.embed(corpus.words))
+        pieces = piece_vectors(self.model)
+        vectors = unit_rows(words.through(pieces.counts(corpus.words)) @ pieces.table)
         return _without_languages(vectors, np.array(corpus.languages)) if len(set(corpus.languages)) > 1 else vectors
 
 

@@ -19,11 +19,12 @@ REMEMBERED_TEXTS, LONGEST_REMEMBERED = 50_000, 60
 class PieceVectors(ABC):
     table: Floats
 
-    def vectors(self, texts: Sequence[str]) -> Floats:
+    def counts(self, texts: Sequence[str]) -> Matrix:
+        """Texts × pieces."""
         pieces = self.split(texts)
         numbers = np.frombuffer(b"".join(pieces), np.int32)
         bounds = np.fromiter(accumulate(map(len, pieces), initial=0), np.int32) // numbers.itemsize
-        return Matrix(np.ones(len(numbers), np.float32), numbers, bounds, (len(texts), len(self.table))) @ self.table
+        return Matrix(np.ones(len(numbers), np.float32), numbers, bounds, (len(texts), len(self.table)))
 
     @abstractmethod
     def split(self, texts: Sequence[str]) -> list[bytes]:

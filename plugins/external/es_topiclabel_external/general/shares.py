@@ -14,7 +14,6 @@ from es_topiclabel.plugin import (
     Subject,
     content_stems,
     sum_rows,
-    tally,
     top,
     unit_rows,
 )
@@ -53,9 +52,13 @@ class General:
         in_list = Matrix.of_pairs(0 * terms, places[terms], uses[terms], (1, index.weights.shape[0]))
         shortlist = top((in_list @ index.weights)[0], min(round(SHORTLIST * len(corpus) ** 0.5), LONGEST_SHORTLIST))
         is_borne_out = sum_rows(index.counts, [places[terms]])[0, shortlist] >= FEWEST_CUES
-        # A word that is no cue goes to the last stem, which no subject has.
+        # A word that is no cue goes to a spare last stem, and a subject that is not shortlisted to a spare last place.
         stems = np.where(is_cue, places, len(index.place_of_stem)).astype(np.int32)[words.indices]
-        scores = CUE_WEIGHT * (words._replace(indices=stems) @ index.weights).T[shortlist].astype(np.float32)
+        columns = np.full(len(subjects), len(shortlist), np.int32)
+        columns[shortlist] = np.arange(len(shortlist))
+        shape = index.weights.shape[0], len(shortlist) + 1
+        cues = index.weights._replace(indices=columns[index.weights.indices], shape=shape)
+        scores = np.multiply((words._replace(indices=stems) @ cues).T[:-1], CUE_WEIGHT, dtype=np.float32, order="C")
         no_subject = NO_SUBJECT
         if embedder and len(shortlist) and corpus.vectors is not None:
             cosines = _vectors(embedder, corpus.language, shortlist.tolist()) @ corpus.vectors.T
@@ -83,8 +86,9 @@ class _CueIndex:
         stems, owners, counts = stems[best], owners[which[best]].astype(int), counts[which[best]]
         weights = counts / (1 + ranks[which[best]] / RANK_HALVING)
         shape = len(self.place_of_stem) + 1, len(subjects)
-        self.counts = tally(stems, owners, shape, counts)
-        self.weights = tally(stems, owners, shape, weights / np.sqrt(np.bincount(stems, counts).clip(1))[stems])
+        self.counts = Matrix.of_pairs(stems, owners, counts, shape)
+        weights /= np.sqrt(np.bincount(stems, counts).clip(1))[stems]
+        self.weights = Matrix.of_pairs(stems, owners, weights, shape)
         """Stems × subjects. A cue counts less the later it stands in its list, and the more subjects share it."""
         place_of_name = {subject.name: at for at, subject in enumerate(subjects)}
         self.covers = np.zeros((len(subjects), len(subjects)), dtype=np.float32)
