@@ -7,7 +7,6 @@ Each line of a corpus has a `text` and a `category`. Without --url, OpenSearch i
 
 import argparse
 import json
-from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean, mode
@@ -15,9 +14,8 @@ from statistics import mean, mode
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.doc_tables import markdown, publish
-from es_topiclabel import TopicLabeler, TopicSet
+from es_topiclabel import TopicLabeler
 from es_topiclabel.search.connection import Connection, send
-from es_topiclabel.search.topic_queries import TopicQueries
 from tests.support.engine import OpenSearch, temporary_index
 
 SEARCHES, FEWEST_MATCHES, MOST_MATCHES = 15, 250, 1_500
@@ -32,32 +30,28 @@ def common_words(texts: list[str]) -> list[str]:
 
 
 def figures(client: Connection, index: str, word: str, categories: list[str]) -> list[float]:
-    query = {"match": {"text": word}}
+    query, labeler = {"match": {"text": word}}, TopicLabeler()
     options = {"fields": ["text"], "language": "en", "keep_topics": True}
-    result = TopicLabeler().search(client, index=index, body={"query": query}, **options)["ext"]["topiclabel"]
+    result = labeler.search(client, index=index, body={"query": query}, **options)["ext"]["topiclabel"]
     members = {one["key"]: {int(hit["id"]) for hit in one["documents"]} for one in result["clusters"]}
     window = {int(hit["id"]) for hit in result["unassigned"]}.union(*members.values())
 
-    # Without the ids of the window's hits, the words alone have to find them.
-    kept = TopicSet.from_dict(result["topic_set"]).annotated({key: {"hits": (), "not_hits": ()} for key in members})
-    named = [{"bool": {"filter": TopicQueries(kept).of(key), "_name": key}} for key in members]
-    body = {
-        "query": query,
-        "post_filter": {"bool": {"should": named, "filter": query}},
-        "_source": False,
-        "size": 5_000,
-    }
+    # Only the window is remembered, so the words alone decide beyond it, as in a search with many matches.
+    kept = result["topic_set"]
+    facet = labeler.search(client, index=index, body={"query": query}, topics=kept, count_all=True)["ext"]["topiclabel"]
+    named = [{"bool": {"filter": one["query"], "_name": one["key"]}} for one in facet["clusters"]]
+    body = {"query": query, "post_filter": {"bool": {"should": named, "filter": query}}, "size": 5_000}
     hits = send(client, "POST", f"/{index}/_search", body=body)["hits"]["hits"]
-    chosen = [(int(hit["_id"]), key) for hit in hits for key in hit.get("matched_queries", ())]
+    hits = [hit for hit in hits if int(hit["_id"]) not in window]
+    chosen = {(int(hit["_id"]), key) for hit in hits for key in hit.get("matched_queries", ())}
+    assigned = {(int(hit.id), one.key) for one in labeler.cluster(hits, topics=kept).clusters for hit in one.documents}
 
-    inside = Counter(at in members[key] for at, key in chosen if at in window)
-    beyond = [(at, key) for at, key in chosen if at not in window]
     usual = {key: mode(categories[at] for at in sorted(own)) for key, own in members.items()}
     return [
-        2 * inside[True] / (inside.total() + sum(map(len, members.values()))),
-        len({at for at, _ in beyond}) / (len(hits) - len(window)),
+        2 * len(chosen & assigned) / max(len(chosen) + len(assigned), 1),
+        len({at for at, _ in chosen}) / len(hits),
         mean(categories[at] == usual[key] for key, own in members.items() for at in own),
-        sum(categories[at] == usual[key] for at, key in beyond) / max(len(beyond), 1),
+        sum(categories[at] == usual[key] for at, key in chosen) / max(len(chosen), 1),
     ]
 
 

@@ -24,7 +24,6 @@ from es_topiclabel.sources.records import as_documents
 from es_topiclabel.tables import lineages
 from es_topiclabel.topics import OTHER_KEY, TopicSet
 
-_COUNTING = {"count_all": True, "keep_topics": True, "window": 20, "measures": False, "timeout_ms": None}
 _NOT_TAKEN = ("selected", "topic_aggs")
 
 
@@ -80,7 +79,14 @@ class Discoverer:
         # The search has learnt which fields are nested.
         topic_set = TopicSet.from_dict(counted["topic_set"])
         entries = [*(lineage[-1] for lineage in lineages(counted["clusters"])), counted["other"]]
-        return described(topic_set, result, sample, {one["key"]: one["count"] for one in entries})
+        counts = {one["key"]: one["count"] for one in entries}
+        scaled = _scaled(result, sample)
+        if gap := max(abs(count - scaled.get(key, 0)) for key, count in counts.items()):
+            how_far = (
+                f"By the sample, tags would differ by up to about {gap:,} of {sample.total:,} documents."
+            )
+            result = _warned(result, [f"The counts are those of the topics' queries. {how_far}"], ["estimated_counts"])
+        return described(topic_set, result, sample, counts)
 
     def _plan(self, **changes: Any) -> Plan:
         whole = WHOLE_SET if "topics" in changes else {}
@@ -91,10 +97,13 @@ def _sizes(result: Result) -> dict[str, int]:
     return {str(cluster.key): cluster.size for cluster in all_of(result.clusters)} | {OTHER_KEY: len(result.unassigned)}
 
 
+def _scaled(result: Result, sample: Sample) -> dict[str, int]:
+    return {key: round(size * sample.total / len(sample.documents)) for key, size in _sizes(result).items()}
+
+
 def _estimated(topic_set: TopicSet, result: Result, sample: Sample, reason: str) -> Discovery:
-    counts = {key: round(size * sample.total / len(sample.documents)) for key, size in _sizes(result).items()}
     warning = f"{reason}, so the counts are estimated from the sample."
-    return described(topic_set, _warned(result, [warning], ["estimated_counts"]), sample, counts)
+    return described(topic_set, _warned(result, [warning], ["estimated_counts"]), sample, _scaled(result, sample))
 
 
 def _warned(result: Result, warnings: Sequence[str], codes: Sequence[str]) -> Result:

@@ -21,6 +21,7 @@ from es_topiclabel.pipeline.run import result_of
 from es_topiclabel.result import Result
 from es_topiclabel.sources.records import Record, as_records
 from es_topiclabel.topics import TopicSet
+from es_topiclabel.topics.keeping import with_new_rules
 from es_topiclabel.topics.parts import Changes
 
 WHOLE_SET = {"depth": limits.MAX_DEPTH, "min_confidence": 0}
@@ -48,6 +49,8 @@ def sample_topics(sample: Sample, plan: Plan) -> tuple[TopicSet, Result]:
     result = result_of(analysis, assign_topics(analysis, topic_set, assigning), assigning)
     notes: Json = {"word_counts": word_counts(analysis.corpus)}
     if old and before:
+        if topic_set.entries != old.entries or any(entry.learnt_bands() is None for entry in old.entries):
+            topic_set = with_new_rules(topic_set, analysis.corpus, analysis.records_by_row, assigning)
         quietly = assigning.with_options(topics=old, measures=False, compare=())
         earlier = result_of(before, assign_topics(before, old, quietly), quietly)
         moved = sum(map(ne, lineages_of(earlier, len(records)), lineages_of(result, len(records))))

@@ -151,6 +151,8 @@ class Embedder(Method):
     kind = "embedder"
     synonym_likeness: ClassVar[float | None] = None
     """The cosine from which the measures take two labels for synonyms; `None` if the vectors cannot tell."""
+    is_static: ClassVar[bool] = False
+    """Whether a text's vector is the sum of its words', and so cheap that a facet may ask for thousands."""
 
     @abstractmethod
     def embed(self, texts: Sequence[str]) -> Floats:

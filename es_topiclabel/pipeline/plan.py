@@ -54,7 +54,7 @@ def _checked_plan(options: Options, registry: Registry) -> Plan:
     chosen = chosen_methods(options, registry)
     plan = Plan(options, registry, params_by_method(options.params, chosen, registry), ())
     request = plan.start()
-    needed: list[str] = []
+    needed = [one.category.field for one in options.topic_set.entries if one.category] if options.topic_set else []
     for kind in chosen:
         method = request.method(kind, kind.name)
         with blaming(method):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import compress, islice
 from operator import not_
 
+from es_topiclabel.base.deadline import OutOfTime
 from es_topiclabel.base.errors import EngineError
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.search.facet import Facet
@@ -16,21 +17,24 @@ from es_topiclabel.search.plan import EXTENSION, SearchPlan
 from es_topiclabel.search.topic_queries import TopicQueries, indexed_name
 from es_topiclabel.sources.records import Record
 from es_topiclabel.topics import TopicSet
+from es_topiclabel.topics.parts import Grams
 
 SAMPLES = "_samples"
 """A key of the result on its way from clustering to counting: some words of the window's hits, by field."""
 MOST_NESTED = 4
 """Of fields, and of paths for each: every try is a search."""
+GRAMS = [*(Grams(length=n) for n in range(5, 2, -1)), *(Grams(length=n, edge=True) for n in range(20, 1, -1))]
+"""The ways to search a field of n-grams, the most exact first."""
 _WORD = re.compile(r"[^\W\d_]{2,30}")
 
 
-def sample_words(hits: Sequence[Record], paths: Sequence[str]) -> dict[str, str]:
+def sample_words(hits: Sequence[Record], paths: Sequence[str]) -> dict[str, list[str]]:
     """If the engine finds none of these words in their field, it cannot search that field."""
     samples = {}
     for path in paths:
         texts = (value[:200] for hit in hits[:20] for value in hit.values(path) if isinstance(value, str))
         if words := list(dict.fromkeys(_WORD.findall(" ".join(texts).lower())))[:30]:
-            samples[path] = " ".join(words)
+            samples[path] = words
     return samples
 
 
@@ -40,17 +44,30 @@ class Counting:
 
     plan: SearchPlan
     ask: Callable[[Search], Awaitable[JsonView]]
+    read_all: Callable[[TopicSet, int], Awaitable[TopicSet]]
+    """Gives the set that remembers so many matches, if they are few enough to be read."""
     _warnings: dict[str, str] = field(default_factory=dict)
 
     async def added_to(self, result: JsonView, samples: JsonView) -> Json:
         facet = self.plan.given_facet or Facet(TopicSet.from_dict(result["topic_set"]), self.plan.options)
-        answer = await self._count(facet)
-        mended = await self._with_nested_paths(facet, answer, samples)
+        try:
+            answer = await self._count(facet)
+        except EngineError as error:
+            if "clause" not in str(error).lower():
+                raise
+            # N-grams multiply the clauses.
+            answer = _answer_in(await self.ask(self.plan.all_matches(facet.probes)))
+        mended = await self._with_searchable_fields(facet, answer, samples)
         if facet.misses_categories(answer):
             mended = await self._without_categories(mended)
-        if mended is not facet.topic_set:
-            facet = replace(facet, topic_set=mended)
-            answer, result = await self._count(facet), {**result, "topic_set": mended.to_dict()}
+        if mended is not facet.topic_set or "topics" not in answer:
+            answer = await self._count(facet := replace(facet, topic_set=mended))
+        # The counts so far will do if this fails, or the time is up.
+        with suppress(EngineError, OutOfTime):
+            if (exact := await self.read_all(mended, answer["doc_count"])) is not mended:
+                answer, facet = await self._count(settled := replace(facet, topic_set=exact)), settled
+        if facet is not self.plan.given_facet and facet.options.keep_topics:
+            result = {**result, "topic_set": facet.topic_set.to_dict()}
         counted = facet.counted(result, answer)
         for warning, code in self._warnings.items():
             mark_partial(counted, [warning], code)
@@ -76,32 +93,38 @@ class Counting:
         self._warnings |= dict.fromkeys(gaps(reply, "counts", may_end_early=is_limited), "incomplete_counts")
         return _answer_in(reply)
 
-    async def _with_nested_paths(self, facet: Facet, answer: JsonView, samples: JsonView) -> TopicSet:
-        """A field may be silent for having other words. If its own are not found either, it may be nested."""
+    async def _with_searchable_fields(self, facet: Facet, answer: JsonView, samples: JsonView) -> TopicSet:
+        """A searcher may not read the mapping, so how a field is indexed is found by trying."""
         topic_set = facet.topic_set
+        # A field may be silent for having other words than the topics.
         silent = [path for path in facet.silent_fields(answer) if path in samples]
-        found = await self._found([facet.queries.having(samples[path], path) for path in silent]) if silent else []
-        for at, path in enumerate(compress(silent, map(not_, found))):
-            if (
-                self._may_mend
-                and at < MOST_NESTED
-                and (nested := await self._as_nested(topic_set, path, samples[path]))
-            ):
-                topic_set = nested
+        found = await self._found([facet.queries.having(samples[one], one).query for one in silent]) if silent else []
+        faults = [(path, self._as_nested) for path in compress(silent, map(not_, found))]
+        faults += [(path, self._as_grams) for path in facet.loose_fields(answer) if path in samples]
+        for at, (path, mend) in enumerate(faults):
+            if self._may_mend and at < MOST_NESTED and (mended := await mend(topic_set, path, samples[path])):
+                topic_set = mended
             else:
                 self._warnings[_unsearchable(path)] = "uncountable_field"
         return topic_set
 
-    async def _as_nested(self, topic_set: TopicSet, path: str, words: str) -> TopicSet | None:
-        """The set with this field's nested path. It is found by trying, as a searcher may not read the mapping."""
+    async def _as_nested(self, topic_set: TopicSet, path: str, words: list[str]) -> TopicSet | None:
         name = indexed_name(path)
         for outer in islice(_outer_paths(name), MOST_NESTED):
             guess = topic_set.model_copy(update={"nested": {**topic_set.nested, name: outer}})
             # OpenSearch refuses the path of a plain object.
             with suppress(EngineError):
-                if all(await self._found([TopicQueries(guess).having(words, path)])):
+                if all(await self._found([TopicQueries(guess).having(words, path).query])):
                     return guess
         return None
+
+    async def _as_grams(self, topic_set: TopicSet, path: str, words: list[str]) -> TopicSet | None:
+        guesses, queries = [], []
+        for grams in GRAMS:
+            guesses.append(topic_set.model_copy(update={"grams": {**topic_set.grams, indexed_name(path): grams}}))
+            long = [word for word in words if len(word) >= grams.length + 3 * (not grams.edge)]
+            queries.append(TopicQueries(guesses[-1]).having(long[:5], path).query)
+        return next(compress(guesses, await self._found(queries)), None)
 
     async def _without_categories(self, topic_set: TopicSet) -> TopicSet:
         """The words stand in where the index has other categories, or cannot filter on them."""
@@ -131,5 +154,5 @@ def _outer_paths(name: str) -> Iterator[str]:
 
 
 def _unsearchable(path: str) -> str:
-    kinds = "It may be unindexed, nested, a keyword or semantic_text."
-    return f"The engine finds no words in {path!r}, so the counts miss what only that field says. {kinds}"
+    kinds = "It may be unindexed, nested, a keyword, semantic_text or n-grams."
+    return f"The engine cannot find the words of {path!r}, so counts may miss what only that field says. {kinds}"

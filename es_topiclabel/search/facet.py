@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import compress
 from typing import Any
 
 from es_topiclabel.base.errors import EngineError
@@ -12,7 +12,7 @@ from es_topiclabel.options import Options
 from es_topiclabel.pipeline.kept import Tree, labels_of, shown_tree
 from es_topiclabel.result import Cluster
 from es_topiclabel.search.tag_record import Tags
-from es_topiclabel.search.topic_queries import TopicQueries, in_category
+from es_topiclabel.search.topic_queries import TopicQueries, in_category, indexed_name
 from es_topiclabel.topics import OTHER_KEY, Topic, TopicSet
 from es_topiclabel.topics.assigning import MATCHED_PREFIX, remembered_topics
 
@@ -62,31 +62,40 @@ class Facet:
         return {"function_score": {"query": {"match_all": {"_name": MATCHED_PREFIX}}, "functions": functions}}
 
     def aggregations(self, *, with_topic_aggs: bool = True) -> Json:
-        """A bucket for each topic, and one for each field that shows whether the queries can search it."""
+        """A bucket for each topic, and the probes."""
         # Keys are the user's text, so the buckets go by their place.
         filters = {"filters": list(self._by_key.values()) or [{"match_none": {}}], "other_bucket": True}
         inside = {"aggs": self.options.topic_aggs} if self.options.topic_aggs and with_topic_aggs else {}
+        return {"topics": {"filters": filters, **inside}, **self.probes}
+
+    @lazy
+    def probes(self) -> Json:
+        """Aggregations that show whether the queries can search each field, and filter on the categories."""
+        entries, paths = self.topic_set.entries, self.queries.paths
+        each = max(PROBE_WORDS // max(len(entries), 1), 1)
+        heaviest = (sorted(one.weighted_forms(), key=lambda word: -word[1])[:each] for one in entries[:PROBE_WORDS])
+        words = [forms[0] for own in heaviest for forms, _ in own]
+        nonsense = [f"{word[:3]}qzxj" for word in words if word.isalpha() and word[:1].lower() != word[:1].upper()]
+        probes = [self.queries.having(some, path).query for some in (words, nonsense[:10]) for path in paths]
+        categories = [in_category(topic.category) for topic in entries if topic.category][:PROBED_CATEGORIES]
         # Probing all matches would take as long as several topics do.
         scope = self.queries.some_known_hits() or {"match_all": {}}
-        probes = {"filter": scope, "aggs": {"found": {"filters": {"filters": self._probes or [scope]}}}}
-        return {"topics": {"filters": filters, **inside}, "probes": probes}
+        filters = [*probes, {"bool": {"should": categories}}]
+        return {"probes": {"filter": scope, "aggs": {"found": {"filters": {"filters": filters}}}}}
 
     def silent_fields(self, answer: JsonView) -> list[str]:
         """The fields in which none of the topics' main words was found."""
         return list(compress(self.queries.paths, _failed_probes(answer)))
 
+    def loose_fields(self, answer: JsonView) -> list[str]:
+        """The fields in which words were found that only begin like the topics'. They hold n-grams."""
+        paths, buckets = self.queries.paths, answer["probes"]["found"]["buckets"]
+        found = compress(paths, (bucket["doc_count"] for bucket in buckets[len(paths) :]))
+        return [path for path in found if indexed_name(path) not in self.topic_set.grams]
+
     def misses_categories(self, answer: JsonView) -> bool:
         """Whether no value was found that a topic's category names."""
-        return any(topic.category for topic in self.topic_set.entries) and _failed_probes(answer)[-1]
-
-    @lazy
-    def _probes(self) -> list[Json]:
-        entries = self.topic_set.entries
-        each = max(PROBE_WORDS // max(len(entries), 1), 1)
-        words = [forms[0] for topic in entries[:PROBE_WORDS] for forms, _ in islice(topic.weighted_forms(), each)]
-        probes = [self.queries.having(" ".join(words)[:500], path) for path in self.queries.paths]
-        categories = [in_category(topic.category) for topic in entries if topic.category][:PROBED_CATEGORIES]
-        return [*probes, {"bool": {"should": categories}}] if categories else probes
+        return _failed_probes(answer)[-1]
 
     def counted(self, result: JsonView, answer: JsonView) -> Json:
         """The result with counts, and with the topics that have no hit in the window."""

@@ -1,11 +1,13 @@
 """From a planned search to its result: the one flow behind `search`, `asearch` and the proxy."""
 
+import json
 import logging
 from collections.abc import Mapping
 from typing import Any, Protocol, TypeVar
 
 from es_topiclabel.base.errors import EngineError, OptionError, TopicLabelError
 from es_topiclabel.base.json_types import Json, JsonView
+from es_topiclabel.pipeline.analysing import analyse_records
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.run import cluster_or_warn
 from es_topiclabel.result import Result
@@ -14,8 +16,14 @@ from es_topiclabel.search.kinds import Search
 from es_topiclabel.search.notes import gaps, mark_partial
 from es_topiclabel.search.plan import SearchPlan
 from es_topiclabel.sources.records import as_records
+from es_topiclabel.topics import TopicSet
+from es_topiclabel.topics.keeping import with_more_hits
 
 logger = logging.getLogger("es_topiclabel")
+MOST_READ, MOST_READ_BYTES = 2_000, 1_000_000
+"""A facet assigns all matches itself if they are no more than this. Beyond that, its counts rest on words."""
+READABLE = "_readable"
+"""A key of the result on its way to counting: how many hits like the window's may be read."""
 Reply = TypeVar("Reply")
 
 
@@ -31,6 +39,9 @@ class Backend(Protocol[Reply]):
     async def cluster(self, reply: Reply) -> Json:
         """What `topics_in` makes of the reply, or `EngineError` if it cannot be read."""
 
+    async def remembering(self, reply: Reply, topic_set: TopicSet) -> TopicSet:
+        """What `with_hits_of` makes of them."""
+
     def read(self, reply: Reply) -> Mapping[str, Any]: ...
 
 
@@ -40,6 +51,11 @@ async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
     async def ask(search: Search) -> JsonView:
         return backend.read(await backend.fetch(search))
 
+    async def read_all(topic_set: TopicSet, total: int) -> TopicSet:
+        if not (plan.may_read_all and topic_set.entries and plan.options.window < total <= readable):
+            return topic_set
+        return await backend.remembering(await backend.fetch(plan.hits(total)), topic_set)
+
     try:
         result = await _cluster_window(plan, backend)
     except OptionError:
@@ -47,10 +63,10 @@ async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
     except Exception as error:
         result = Result().to_dict()
         mark_partial(result, [f"Clustering failed: {_cause(error)}."], "clustering_failed")
-    samples = result.pop(SAMPLES, {})
+    samples, readable = result.pop(SAMPLES, {}), result.pop(READABLE, 0)
     if plan.options.is_facet and (plan.given_facet or "topic_set" in result):
         try:
-            result = await Counting(plan, ask).added_to(result, samples)
+            result = await Counting(plan, ask, read_all).added_to(result, samples)
         except Exception as error:
             mark_partial(result, [f"The topics could not be counted: {_cause(error)}."], "counting_failed")
     if not plan.options.keep_topics:
@@ -63,9 +79,22 @@ def topics_in(reply: JsonView, plan: Plan) -> Json:
     hits = top_hits(reply, plan.options.window)
     result = cluster_or_warn(hits, plan).to_dict()
     mark_partial(result, gaps(reply, "hits"), "incomplete_hits")
-    return (
-        result | {SAMPLES: sample_words(as_records(hits[:20]), result["fields"])} if plan.options.is_facet else result
-    )
+    if not plan.options.is_facet:
+        return result
+    embedder, size = plan.start().embedder, len(json.dumps(hits[:5], default=str)) / 5
+    readable = 0 if embedder and not embedder.is_static else min(MOST_READ, MOST_READ_BYTES // size)
+    return result | {SAMPLES: sample_words(as_records(hits[:20]), result["fields"]), READABLE: readable}
+
+
+def with_hits_of(reply: JsonView, topic_set: TopicSet, plan: Plan) -> TopicSet:
+    """The set that was found in a search, remembering the topics of these hits too."""
+    request = plan.start().with_options(topics=topic_set)
+
+    def work() -> TopicSet:
+        analysis = analyse_records(as_records(top_hits(reply, MOST_READ)), request)
+        return with_more_hits(topic_set, analysis.corpus, analysis.records_by_row, request)
+
+    return request.deadline.run(work)
 
 
 def top_hits(reply: JsonView, window: int) -> list[Any]:

@@ -14,9 +14,10 @@ from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.arguments import split_arguments
 from es_topiclabel.search.connection import Index, index_path, reason_of, send, sender_of
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.flow import find_topics, top_hits, topics_in
+from es_topiclabel.search.flow import find_topics, top_hits, topics_in, with_hits_of
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
 from es_topiclabel.search.tag_record import TAG_LOOKUP
+from es_topiclabel.topics import TopicSet
 
 Call = Callable[..., Awaitable[Any]]
 """Runs a blocking function with its arguments: in place, or in a thread."""
@@ -70,6 +71,10 @@ class ClientSearch:
         result: Json = await self._call(topics_in, reply, self._plan)
         self.window_hits = top_hits(reply, self._plan.options.window)
         return result
+
+    async def remembering(self, reply: Json, topic_set: TopicSet) -> TopicSet:
+        longer: TopicSet = await self._call(with_hits_of, reply, topic_set, self._plan)
+        return longer
 
     def read(self, reply: Json) -> Json:
         return reply

@@ -94,11 +94,22 @@ class SearchPlan:
         starts_at_top = str(given.get("from", 0)) == "0" and not unlike_window & {*given, *retriever}
         if starts_at_top and self.page.size >= self._size and not (self.given_facet or self._fields.are_special):
             return self.page
+        return self.hits(self._size)
+
+    def hits(self, size: int) -> Search:
+        """The search for so many top hits, with what is needed of each."""
+        search = Search(self._top_hits.params, {**self._top_hits.body, "size": size})
         if not self.options.fields:
-            return self._fields.shown(self._top_hits)
+            return self._fields.shown(search)
         # A pipeline's processors may read any field.
-        wants_all = self.whole_hits or "search_pipeline" in given or "ext" in self._top_hits.body
-        return self._fields.named(self._top_hits, whole=wants_all)
+        wants_all = self.whole_hits or "search_pipeline" in self.page.given or "ext" in search.body
+        return self._fields.named(search, whole=wants_all)
+
+    @property
+    def may_read_all(self) -> bool:
+        """Whether more hits cost only their transfer, and may join the topic set."""
+        costly = {"search_pipeline", "ext", "retriever", "rank", "rescore"}
+        return not self.given_facet and costly.isdisjoint(self.page.given)
 
     @property
     def cuts(self) -> list[str]:

@@ -16,7 +16,7 @@ TAG_LOOKUP = {"fields": "*", "filter_path": f"fields.*.keyword.meta.{META_KEY},f
 """The parameters of the `_field_caps` request that shows the tag fields."""
 DECIDING_OPTIONS = {"fields", "assign_all", "min_confidence", "vector_field", "params"}
 DECIDING_OPTIONS |= {"stop_words", "synonyms", "ignore_values_of"}
-_DESCRIPTIONS = {"count", "examples", "summary", "origin", "other_labels"}
+_DESCRIPTIONS = {"count", "examples", "summary", "origin", "other_labels", "rule"}
 _ENTRY = re.compile(r"(\w+) (\w+) (keys|labels) (\d+) (trusted|mixed)")
 
 
@@ -82,7 +82,7 @@ def tags_by_lineage(tree: Tree, *, keys: bool) -> dict[tuple[str, ...], str]:
 
 def fingerprint(topic_set: TopicSet) -> str:
     """It changes with whatever decides a tag, and not with what only describes a topic."""
-    ignored: Any = dict.fromkeys(("unassigned_share", "nested", "word_counts", "changes"), True)
+    ignored: Any = dict.fromkeys(("unassigned_share", "nested", "grams", "word_counts", "changes"), True)
     ignored["entries"] = {"__all__": _DESCRIPTIONS}
     return _digest(topic_set.model_dump(mode="json", exclude=ignored, exclude_defaults=True))[:16]
 

@@ -1,22 +1,24 @@
 """A topic set as Query DSL. A query depends on the set and its tags alone, so no page or click changes its count."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import filterfalse
 from typing import NamedTuple
 
 from es_topiclabel.base.json_types import Json
+from es_topiclabel.base.lazy import lazy
 from es_topiclabel.search.tag_record import Tags
 from es_topiclabel.sources.filters import ids_filter
 from es_topiclabel.sources.records import HIT_SECTIONS
 from es_topiclabel.topics import OTHER_KEY, Category, Hits, TopicSet
-from es_topiclabel.topics.word_rule import ENOUGH, RIVAL_PENALTY, query_words, rival_forms
+from es_topiclabel.topics.parts import Grams, Word
+from es_topiclabel.topics.word_rule import rules_of
 
 SCALE = 1_000
 """Weights are sent as whole numbers, far above the score of 1 that the engines give where no function applies."""
 CLAUSE_BUDGET = 500
 """OpenSearch allows 1,024 clauses in a query, Elasticsearch at least as many. The rest is left to the user's query."""
-MOST_RIVALS = 60
 
 # Standard analysers make a token of each character in scripts without spaces.
 _TOKEN = re.compile(
@@ -36,10 +38,8 @@ class TopicQueries:
     def __init__(self, topic_set: TopicSet, paths: Iterable[str] = (), tags: Tags | None = None) -> None:
         """`paths` are the fields to search, if they are not the set's own."""
         self._set, self._parts, self._tags = topic_set, topic_set.parts(), tags
-        self._words = [query_words(topic, len(topic_set.entries)) for topic in topic_set.entries]
         own = topic_set.fields
         self.paths = [one for path in paths for one in _named_by(path, own) or [path]] or list(own)
-        self._fields, self._top_level = self._by_nesting(self.paths), topic_set.children()
         self._clauses: dict[int, Clause] = {}
 
     def of(self, key: str) -> Json:
@@ -62,20 +62,29 @@ class TopicQueries:
         ]
         return _either(_hits(places[:20])).query if places else None
 
-    def having(self, text: str, path: str | None = None, *, as_phrase: bool = False) -> Json:
-        """Selects the documents with any word of `text` in this field, or in any of the topics' fields."""
-        kind = {"type": "phrase"} if as_phrase else {}
-        queries = []
-        for nesting, names in (self._by_nesting([path]) if path else self._fields).items():
-            match = {"multi_match": {"query": text, "fields": names, **kind, "lenient": True}}
-            queries.append({"nested": {"path": nesting, "query": match, "ignore_unmapped": True}} if nesting else match)
-        return _should(queries)
+    def having(self, forms: Sequence[str], path: str | None = None) -> Clause:
+        """Selects the documents with any of these words or phrases in this field, or in any of the topics' fields."""
+        ways = []
+        for (nesting, grams), names in (self._by_kind([path]) if path else self._fields).items():
+            for match, cost in _in_grams(forms, grams) if grams else _in_words(forms, len(names)):
+                query: Json = {"multi_match": {**match, "fields": names, "lenient": True}}
+                query = {"nested": {"path": nesting, "query": query, "ignore_unmapped": True}} if nesting else query
+                ways.append(Clause(query, cost * len(names)))
+        return _either(ways)
 
-    def _by_nesting(self, paths: Iterable[str]) -> dict[str | None, list[str]]:
-        by_nesting: dict[str | None, list[str]] = {}
+    @lazy
+    def _rules(self) -> list[list[Word]]:
+        return rules_of(self._set)
+
+    @lazy
+    def _fields(self) -> dict[tuple[str | None, Grams | None], list[str]]:
+        return self._by_kind(self.paths)
+
+    def _by_kind(self, paths: Iterable[str]) -> dict[tuple[str | None, Grams | None], list[str]]:
+        by_kind: dict[tuple[str | None, Grams | None], list[str]] = {}
         for name in dict.fromkeys(map(indexed_name, paths)):
-            by_nesting.setdefault(self._set.nested.get(name), []).append(name)
-        return by_nesting
+            by_kind.setdefault((self._set.nested.get(name), self._set.grams.get(name)), []).append(name)
+        return by_kind
 
     def _any_of(self, keys: Iterable[str]) -> Clause:
         """A tag decides as far down as it goes. Words decide below that, and for a document without one."""
@@ -116,39 +125,45 @@ class TopicQueries:
         return _either(ways)
 
     def _enough_words(self, at: int) -> Clause | None:
-        words, needed = self._words[at], self._set.entries[at].min_weight
-        if not words or not self.paths:
+        bands = [(self.having(forms), round(SCALE * weight)) for forms, weight in self._rules[at]]
+        own = [(clause, weight) for clause, weight in bands if weight > 0]
+        if not own or not self.paths:
             return None
-        # A weight cannot be negative, so the lack of a rival's word is rewarded.
+        # A weight cannot be negative, so the lack of such a word is rewarded.
         rewards = [
-            _function({"bool": {"must_not": one}}, RIVAL_PENALTY) for one in ([] if needed else self._rivals(at))
+            {"filter": {"bool": {"must_not": one.query}}, "weight": -weight} for one, weight in bands if weight < 0
         ]
-        needed = max(needed or ENOUGH + RIVAL_PENALTY * len(rewards), 2 / SCALE)
-        # A word that decides is enough alone.
-        own = [_function(self._any_form(forms), weight if weight < 1 else needed) for forms, weight in words]
-        scoring = {"score_mode": "sum", "min_score": round(SCALE * needed)}
-        cost = sum(len(_TOKEN.findall(form)) for forms, _ in words for form in forms) * len(self.paths)
-        if cost > CLAUSE_BUDGET:
+        scoring = {"score_mode": "sum", "min_score": SCALE + sum(one["weight"] for one in rewards)}
+        if (cost := sum(clause.cost for clause, _ in own)) > CLAUSE_BUDGET:
             # Functions escape the clause limit, at the price of weighing every document.
-            return Clause({"function_score": {"functions": own + rewards, "boost_mode": "replace", **scoring}}, 1)
-        query = {
-            "bool": {"should": [{"constant_score": {"filter": one["filter"], "boost": one["weight"]}} for one in own]}
-        }
-        return Clause({"function_score": {"query": query, "functions": rewards, "boost_mode": "sum", **scoring}}, cost)
+            functions = [{"filter": clause.query, "weight": weight} for clause, weight in own] + rewards
+            return Clause({"function_score": {"functions": functions, "boost_mode": "replace", **scoring}}, 1)
+        scores = [{"constant_score": {"filter": clause.query, "boost": weight}} for clause, weight in own]
+        # Few documents get so far that the words against them need be looked for.
+        query = {"function_score": {"query": {"bool": {"should": scores}}, "min_score": SCALE}}
+        weighed = {"function_score": {"query": query, "functions": rewards, "boost_mode": "sum", **scoring}}
+        return Clause(weighed if rewards else query, cost)
 
-    def _rivals(self, at: int) -> list[Json]:
-        """For each level of weight, a query for the words of the other top-level topics."""
-        if len(self._words) > MOST_RIVALS:
-            return []
-        family = next(self._parts[top.key] for top in self._top_level if at in self._parts[top.key])
-        others = [word for other, words in enumerate(self._words) if other not in family for word in words]
-        levels = [list(filter(_TOKEN.fullmatch, forms)) for forms in rival_forms(self._words[at], others)]
-        return [self.having(" ".join(forms[: CLAUSE_BUDGET // len(self.paths)])) for forms in levels if forms]
 
-    def _any_form(self, forms: Sequence[str]) -> Json:
-        single = [form for form in forms if _TOKEN.fullmatch(form)]
-        phrases = [self.having(form, as_phrase=True) for form in forms if form not in single]
-        return _should([self.having(" ".join(single)), *phrases] if single else phrases)
+def _in_words(forms: Sequence[str], field_count: int) -> Iterator[Clause]:
+    single, step = list(filter(_TOKEN.fullmatch, forms)), CLAUSE_BUDGET // field_count
+    for some in (single[at : at + step] for at in range(0, len(single), step)):
+        yield Clause({"query": " ".join(some)}, len(some))
+    for form in filterfalse(_TOKEN.fullmatch, forms):
+        yield Clause({"query": form, "type": "phrase"}, len(_TOKEN.findall(form)))
+
+
+def _in_grams(forms: Sequence[str], grams: Grams) -> Iterator[Clause]:
+    """The field's own analyser would take any piece of a word for the word, so the pieces are cut here."""
+    for form in forms:
+        words = re.findall(r"\w+", form)
+        ends = [grams.length if grams.edge else max(len(word), grams.length) for word in words]
+        pieces = [
+            word[end - grams.length : end]
+            for word, last in zip(words, ends, strict=True)
+            for end in range(grams.length, last + 1)
+        ]
+        yield Clause({"query": " ".join(pieces), "analyzer": "standard", "operator": "and"}, len(pieces))
 
 
 def in_category(category: Category) -> Json:
@@ -178,10 +193,6 @@ def _within(scope: Json, clause: Clause) -> Clause:
     return Clause({"bool": {"filter": [scope, clause.query]}}, clause.cost + 2)
 
 
-def _function(query: Json, weight: float) -> Json:
-    return {"filter": query, "weight": round(SCALE * weight)}
-
-
 def _should(queries: Sequence[Json]) -> Json:
     if len(queries) == 1:
         return queries[0]
@@ -193,6 +204,6 @@ def _either(clauses: Sequence[Clause]) -> Clause:
     if cost <= CLAUSE_BUDGET or len(clauses) == 1:
         return Clause(_should([clause.query for clause in clauses]), cost)
     # The engines count each function's clauses on their own.
-    functions = [_function(clause.query, 1) for clause in clauses]
+    functions = [{"filter": clause.query, "weight": SCALE} for clause in clauses]
     scored = {"functions": functions, "score_mode": "first", "boost_mode": "replace", "min_score": SCALE}
     return Clause({"function_score": scored}, 1)

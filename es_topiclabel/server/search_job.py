@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from es_topiclabel import EngineError, Options
+from es_topiclabel import EngineError, Options, TopicSet
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import reason_of
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.flow import find_topics, topics_in
+from es_topiclabel.search.flow import find_topics, topics_in, with_hits_of
 from es_topiclabel.search.library import finish
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
 from es_topiclabel.server import jobs, operator_sets, splicing
@@ -111,6 +111,10 @@ class _Backend:
             free = {name: value for name, value in result.items() if name != "usage"} | {"took_ms": 0}
             self.job.ask("remember", key, pickle.dumps(free))
         return result
+
+    async def remembering(self, reply: bytes, topic_set: TopicSet) -> TopicSet:
+        self.job.ask(Job.TURN)
+        return with_hits_of(self.read(reply), topic_set, self.plan)
 
     def read(self, reply: bytes) -> Json:
         return jobs.read_search_reply(reply)

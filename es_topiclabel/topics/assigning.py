@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -50,7 +50,8 @@ def assign_to_set(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet
     bars = np.full(len(topic_set.entries), -np.inf) if options.assign_all else bars_of(topic_set)
     remembered = remembered_topics(topic_set, with_others=options.is_facet or not options.assign_all)
     space, model = set_as_model(corpus, topic_set, request)
-    return assign(space, model, Tree(children, parts, bars), _known_topics(records, remembered))
+    known = _by_category(records, topic_set, options.assign_all) | _known_topics(records, remembered)
+    return assign(space, model, Tree(children, parts, bars), known)
 
 
 def bars_of(topic_set: TopicSet) -> Floats:
@@ -62,7 +63,7 @@ def set_as_model(corpus: Corpus, topic_set: TopicSet, request: Request) -> tuple
     """The corpus as the set sees it, and the set's entries as arrays."""
     entries, options = topic_set.entries, request.options
     index = _word_index(_ByIdentity(topic_set), corpus.language, options.synonyms)
-    texts = [" ".join(one.words) or one.label for one in entries if not one.centre]
+    texts = [" ".join(sorted(one.words)) or one.label for one in entries if not one.centre]
     names = request.embed([f"{text} {text.lower()}" for text in texts] or [PROBE])
     origin: Floats = np.zeros(0)
     vectors, share = None, 0.0
@@ -141,6 +142,26 @@ def remembered_topics(topic_set: TopicSet, *, with_others: bool = True) -> Remem
                 for id in place.ids:
                     remembered.setdefault((place.index, place.routing, id), set()).add(key)
     return remembered
+
+
+def _by_category(records: Sequence[Record], topic_set: TopicSet, assign_all: bool) -> dict[int, set[str]]:
+    """The keys of the rows that a topic's category takes. A row of another category is left to the topics without."""
+    categories = {at: entry.category for at, entry in enumerate(topic_set.entries) if entry.category}
+    fields, parts = {category.field for category in categories.values()}, topic_set.parts()
+    is_closed = len(categories) == len(topic_set.entries) and not assign_all
+
+    @cache
+    def taking(values: frozenset[tuple[str, str]]) -> set[str] | None:
+        takers = {
+            at
+            for at, one in categories.items()
+            if (any if one.any else all)((one.field, value) in values for value in one.any or one.all)
+        }
+        return {key for key, own in parts.items() if takers.intersection(own)} if takers or is_closed else None
+
+    rows = (frozenset((path, str(value).strip()) for path in fields for value in one.values(path)) for one in records)
+    found = {row: taking(values) for row, values in enumerate(rows if fields else ()) if values}
+    return {row: keys for row, keys in found.items() if keys is not None}
 
 
 def _known_topics(records: Sequence[Record], remembered: Remembered) -> dict[int, set[str]]:

@@ -9,6 +9,7 @@ from es_topiclabel.topics.parts import Hits, Topic, Vectors, unpacked
 
 def check_sizes(entries: Sequence[Topic], other_hits: Sequence[Hits]) -> None:
     words = sum(word.count(",") + 1 for topic in entries for word in topic.words)
+    words = max(words, sum(band.count(",") + 1 for topic in entries if topic.rule for _, band in topic.rule.bands))
     if words > limits.MAX_TOPIC_SET_WORDS:
         raise ValueError(f"it has {words:,} words, and the limit is {limits.MAX_TOPIC_SET_WORDS:,}")
     places = [place for topic in entries for place in (*topic.hits, *topic.not_hits)]

@@ -2,7 +2,8 @@
 
 import base64
 import json
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from es_topiclabel.base import limits
 from es_topiclabel.base.arrays import Floats, unit_rows
 
 LONGEST_ORIGIN = 10_000
+HEAVIEST_BAND = 20
 MOST_BUCKETS = 24_576
 
 Word = tuple[list[str], float]
@@ -140,6 +142,25 @@ class Vectors(Part):
         return self
 
 
+class Grams(Part):
+    """How the engine cuts the words of a field."""
+
+    length: int = Field(ge=2, le=50)
+    edge: bool = False
+    """Whether it keeps only their beginnings."""
+
+
+class Rule(Part):
+    """A topic as an engine can run it: a document belongs if the weights of the bands that it meets add up to 1."""
+
+    bands: tuple[tuple[Annotated[float, Field(ge=-HEAVIEST_BAND, le=HEAVIEST_BAND)], Text], ...] = Field(
+        max_length=limits.MAX_TOPIC_WORDS
+    )
+    """Each is a weight, and words with commas between them."""
+    learnt_for: int
+    """The topic's `checksum` at that time."""
+
+
 class Topic(Part):
     """One kept topic. Only `key` and `label` are required."""
 
@@ -160,8 +181,9 @@ class Topic(Part):
     examples: tuple[Text, ...] = Field((), max_length=20)
     words: Words = Field(default_factory=dict)
     """Words and phrases, each with its forms (`kayak, kayaks`), and how surely it shows the topic. At 1 it decides."""
+    rule: Rule | None = None
     min_weight: float | None = Field(None, gt=0, le=1_000)
-    """The sum of word weights from which the engine counts a document in. Default: a rule for small sets."""
+    """Without a rule, the sum of word weights from which the engine counts a document in."""
     category: Category | None = None
     min_similarity: float | None = Field(None, ge=-2, le=2)
     """How similar a document must be to belong."""
@@ -176,9 +198,23 @@ class Topic(Part):
         """Whether a person wrote it, and nothing was learnt from documents."""
         return not (self.centre or self.category or self.hits) and all(weight == 1 for weight in self.words.values())
 
+    @property
+    def checksum(self) -> int:
+        """Of what a person may edit to change which documents belong."""
+        return zlib.crc32(json.dumps([self.words, self.min_similarity, self.min_weight], sort_keys=True).encode())
+
+    def learnt_bands(self) -> list[Word] | None:
+        if not self.rule or self.rule.learnt_for != self.checksum:
+            return None
+        return list(_with_forms((words, weight) for weight, words in self.rule.bands))
+
     def weighted_forms(self) -> Iterator[Word]:
         """The forms of each word, with its weight. A topic that is nothing but a name has that as its word."""
         is_bare = not (self.words or self.centre or self.category or self.hits)
-        for word, weight in ({self.label: 1.0} if is_bare else self.words).items():
-            if weight and (forms := [form.strip() for form in word.split(",") if form.strip()]):
-                yield forms, weight
+        return _with_forms([(self.label, 1.0)] if is_bare else sorted(self.words.items()))
+
+
+def _with_forms(words: Iterable[tuple[str, float]]) -> Iterator[Word]:
+    for word, weight in words:
+        if weight and (forms := [form.strip() for form in word.split(",") if form.strip()]):
+            yield forms, weight

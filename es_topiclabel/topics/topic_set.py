@@ -13,7 +13,7 @@ from es_topiclabel.base.errors import InputError, unknown
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.topics.checks import check_links, check_sizes, check_vectors, shown_parent
 from es_topiclabel.topics.keys import new_key
-from es_topiclabel.topics.parts import MOST_BUCKETS, Changes, Entries, Hits, Name, Part, Share, Topic, Vectors
+from es_topiclabel.topics.parts import MOST_BUCKETS, Changes, Entries, Grams, Hits, Name, Part, Share, Topic, Vectors
 
 FORMAT = "es-topiclabel topics"
 VERSION = 2
@@ -39,6 +39,8 @@ class TopicSet(Part):
     """All stored topics, with those that were merged into others or deleted."""
     nested: dict[Name, Name] = Field(default_factory=dict, max_length=limits.MAX_FIELDS)
     """The fields that the engine keeps in nested documents, each with its path."""
+    grams: dict[Name, Grams] = Field(default_factory=dict, max_length=limits.MAX_FIELDS)
+    """The fields that the engine analyses into n-grams."""
     vectors: Vectors | None = None
     other_hits: tuple[Hits, ...] = ()
     """Hits of the search that the topics were found in, which are in none of them."""

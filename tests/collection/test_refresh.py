@@ -49,7 +49,7 @@ def test_a_new_theme_gets_a_topic_and_all_edits_stay(labeler, old):
     assert keys(labeler, new, NEW) == [added] * len(NEW)
     assert keys(labeler, new, OLD) == keys(labeler, edited, OLD)
     assert (new.changes.faded, new.changes.moved, new[added].count) == ((), len(NEW), len(NEW))
-    counted = {"count", "examples"}
+    counted = {"count", "examples", "rule"}
     assert [one.model_dump(exclude=counted) for one in new.entries[:-1]] == [
         one.model_dump(exclude=counted) for one in edited.entries
     ]

@@ -35,6 +35,11 @@ def products(client):
         yield name
 
 
+@pytest.fixture(autouse=True)
+def as_if_the_matches_were_many(monkeypatch):
+    monkeypatch.setattr("es_topiclabel.search.flow.MOST_READ", 0)
+
+
 @pytest.fixture
 def found(topics, client):
     def search(index, body=None, **options):

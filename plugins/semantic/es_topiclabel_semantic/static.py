@@ -17,6 +17,7 @@ class StaticEmbedder(Embedder):
     """WordLlama's 256-dimensional word-piece vectors, summed. They ship in a package: nothing is downloaded."""
 
     name = "static"
+    is_static = True
 
     model: Annotated[str | None, OperatorOnly] = None
     """A Model2Vec model on the Hugging Face hub, or a folder, to use in place of WordLlama's English vectors."""
