@@ -82,9 +82,7 @@ class Discoverer:
         counts = {one["key"]: one["count"] for one in entries}
         scaled = _scaled(result, sample)
         if gap := max(abs(count - scaled.get(key, 0)) for key, count in counts.items()):
-            how_far = (
-                f"By the sample, tags would differ by up to about {gap:,} of {sample.total:,} documents."
-            )
+            how_far = f"By the sample, tags would differ by up to about {gap:,} of {sample.total:,} documents."
             result = _warned(result, [f"The counts are those of the topics' queries. {how_far}"], ["estimated_counts"])
         return described(topic_set, result, sample, counts)
 

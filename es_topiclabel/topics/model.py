@@ -10,6 +10,8 @@ from es_topiclabel.analysis.space import Space
 from es_topiclabel.base.arrays import Floats, Ints, Matrix, Sparse
 
 CELLS_AT_ONCE = 2_000_000
+DECISIVE = 100
+"""More than any sum of words that do not decide."""
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -33,7 +35,7 @@ class Model:
             similarities = scales * (self.centres @ space.points[start : start + step].T)
             similarities += (1 - space.vector_share) * (words @ self.weights).T
             if self.deciding is not None:
-                similarities += 2 * ((words @ self.deciding).T > 0)
+                similarities += DECISIVE * ((words @ self.deciding).T > 0)
             yield np.arange(start, start + similarities.shape[1]), similarities.round(4)
 
 

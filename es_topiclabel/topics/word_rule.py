@@ -8,7 +8,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.space import Space
-from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, membership, presence, top, unit_rows
+from es_topiclabel.base.arrays import Floats, Ints, Mask, Matrix, Sparse, membership, presence, top, unit_rows
 from es_topiclabel.contract.methods import Embedder, Group
 from es_topiclabel.topics import TopicSet
 from es_topiclabel.topics.assigning import weighted_words
@@ -55,7 +55,7 @@ def learnt_rules(
             yield []
             continue
         levels = np.array([weights[band].mean() for band in bands])
-        sums = -np.sort(-(presence(own @ membership(bands, len(terms)).T) @ levels))
+        sums = -np.sort(-((Matrix.of(own) @ membership(bands, len(terms)).transposed() > 0) @ levels))
         # Here it selects as many documents as the topic has, so the wrong ones make up for the missed ones.
         even = np.append(sums, 0)[len(group.rows) - 1 :][:2].mean()
         levels /= max(min(needed, even), np.abs(levels).max() / HEAVIEST_BAND)
@@ -140,6 +140,6 @@ def rivals_in(topic_set: TopicSet) -> Mask:
     """Entries × entries: whether a document of the one cannot be in the other."""
     deleted = [[at] for at, entry in enumerate(topic_set.entries) if entry.deleted]
     within = membership(list(map(np.array, [*topic_set.parts().values(), *deleted])), len(topic_set.entries))
-    shared = (within.T @ within).toarray()
+    shared = within.transposed() @ within
     are_rivals: Mask = (shared < shared.diagonal()) & (shared < shared.diagonal()[:, None])
     return are_rivals
