@@ -8,6 +8,7 @@ import numpy as np
 
 from es_topiclabel.analysis.dictionary import Dictionary
 from es_topiclabel.analysis.languages import language
+from es_topiclabel.analysis.ngrams import find_runs
 from es_topiclabel.analysis.tokens import Tokens, Vocabulary
 from es_topiclabel.analysis.traits import (
     CAPITAL,
@@ -55,7 +56,10 @@ class Pairs:
 
     def apply(self, words: Sequence[str], entries: Sequence[Entry]) -> Iterator[tuple[str, str, int]]:
         """The words of a short text with their stems and traits, read as the documents were."""
-        stems = ["", *(stem for stem, _ in entries), ""]
+        if len(words) == 1:
+            yield words[0], *entries[0]
+            return
+        stems = ["", *[stem for stem, _ in entries], ""]
         places = iter(range(len(words)))
         for at in places:
             before, stem, after = stems[at : at + 3]
@@ -105,7 +109,7 @@ def _open_compounds(tokens: Tokens, vocabulary: Vocabulary, dictionary: Dictiona
         if first in known and second in known and whole[0] in known and whole[1] & CONTENT
     }
     frequency, compounds = np.bincount(tokens.term, minlength=len(known)), []
-    for terms, starts in _occurrences(tokens, wanted, len(known)).items():
+    for terms, starts in _occurrences(tokens, wanted).items():
         pair, whole = wanted[terms]
         closed_count = frequency.item(known[whole[0]])
         if FEWEST_DOCUMENTS - closed_count <= len(starts) <= MOST_OPEN_SPELLINGS * closed_count:
@@ -148,7 +152,7 @@ def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> di
         if others and (not tokens.traits.item(at) & FILLER or words[tokens.word[at]].lower() in numbered)
     ]
     frequency, names = np.bincount(tokens.term), {}
-    for terms, starts in _occurrences(tokens, wanted, len(frequency)).items():
+    for terms, starts in _occurrences(tokens, wanted).items():
         first, second = tokens.traits.item(starts[0]), tokens.traits.item(starts[0] + 1)
         content_counts = [frequency[term] for term, own in zip(terms, (first, second), strict=True) if own & CONTENT]
         is_usual = (first | second) & NUMBER or len(starts) >= NAME_SHARE * sum(content_counts)
@@ -157,17 +161,12 @@ def _names(tokens: Tokens, words: Sequence[str], numbered: frozenset[str]) -> di
     return names
 
 
-def _occurrences(tokens: Tokens, wanted: Collection[Terms], term_count: int) -> dict[Terms, list[int]]:
+def _occurrences(tokens: Tokens, wanted: Collection[Terms]) -> dict[Terms, list[int]]:
     """The wanted pairs of terms that occur, each with the tokens at which it starts."""
-    if not wanted:
-        return {}
-    may_open, may_close = np.zeros((2, term_count), dtype=bool)
-    may_open[[first for first, _ in wanted]] = may_close[[second for _, second in wanted]] = True
-    is_unbroken = tokens.segment[:-1] == tokens.segment[1:]
-    found = _by_terms(
-        tokens, (may_open.take(tokens.term[:-1]) & may_close.take(tokens.term[1:]) & is_unbroken).nonzero()[0]
-    )
-    return {terms: found[terms] for terms in wanted if terms in found}
+    pairs, found = list(wanted), defaultdict(list)
+    for which, start in zip(*map(np.ndarray.tolist, find_runs(tokens, pairs)), strict=True) if pairs else ():
+        found[which].append(start)
+    return {pairs[which]: found[which] for which in sorted(found)}
 
 
 def _by_terms(tokens: Tokens, starts: Ints) -> dict[Terms, list[int]]:

@@ -72,8 +72,7 @@ class Phrases:
         traits = tokens.traits
         self._term_traits = np.zeros(term_count, dtype=traits.dtype)
         self._term_traits[tokens.term] = traits
-        singles = (traits & CONTENT > 0).nonzero()[0]
-        singles = singles.take(order_by(tokens.term.take(singles)))
+        singles = order_by(tokens.term, has(traits, CONTENT).nonzero()[0])
         self._runs = runs = repeated_runs(tokens, traits & OPENS > 0)
         kept = (
             (traits.take(runs.starts + runs.lengths - 1) & CLOSES > 0) & (runs.lengths <= LONGEST_PHRASE)
@@ -220,7 +219,7 @@ class Phrases:
         A phrase that those rows mostly deny is spelt with its negation, and a report with its verb's particle.
         """
         phrases = np.asarray(phrases, np.intp)
-        voters = membership([phrases[:0]] * len(phrases) if row_sets is None else row_sets, self._row_count)
+        voters = membership(() if row_sets is None else row_sets, self._row_count)
         elected = elect_spellings(phrases, self.length[phrases], self._occurrences, self._tokens.word, voters)
         return [join(map(self._words.__getitem__, words)) for words in elected]
 

@@ -44,13 +44,16 @@ class Space:
     def of(cls, words: Sparse, vectors: Floats | None, origin: Floats, vector_share: float) -> Self:
         if vectors is None:
             return cls(words, np.zeros((words.shape[0], 0), np.float32), np.zeros(0, np.float32), 0)
-        points = unit_rows((vectors - origin.astype(np.float32)) * vectors.any(axis=1, keepdims=True))
-        return cls(words, np.rint(points * GRID) / np.float32(GRID), origin, vector_share)
+        points = vectors - origin.astype(np.float32)
+        points *= (GRID * np.maximum(np.vecdot(points, points), 1e-24) ** -0.5 * vectors.any(axis=1))[:, None]
+        np.rint(points, out=points)
+        points /= GRID
+        return cls(words, points, origin, vector_share)
 
     @classmethod
     def around_mean(cls, words: Sparse, vectors: Floats | None, is_counted: Mask, vector_share: float) -> Self:
-        if vectors is None or not vectors[is_counted].any():
+        if vectors is None or not (counted := vectors if is_counted.all() else vectors[is_counted]).any():
             return cls.of(words, None, np.zeros(0), 0)
-        mean = vectors[is_counted].mean(axis=0, dtype=np.float64)
+        mean = counted.mean(axis=0, dtype=np.float64)
         length = round(ORIGIN_SHARE * float(np.linalg.norm(mean)), 3)
         return cls.of(words, vectors, unit_rows(as_bytes(mean[None]))[0] * length, vector_share)

@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,15 +70,16 @@ class Matrix(NamedTuple):
 
     @classmethod
     def of(cls, matrix: "Sparse | Matrix") -> Self:
-        matrix = matrix if isinstance(matrix, Matrix) else matrix.tocsr()
+        if isinstance(matrix, cls):
+            return matrix
+        matrix = cast(Sparse, matrix).tocsr()
         indices, indptr = np.asarray(matrix.indices, np.int32), np.asarray(matrix.indptr, np.int32)
         return cls(np.asarray(matrix.data, np.float32), indices, indptr, matrix.shape)
 
     @classmethod
     def of_pairs(cls, rows: Ints, columns: Ints, values: Floats | Ints, shape: tuple[int, int]) -> Self:
         """The pairs must be sorted by row."""
-        indptr = np.zeros(shape[0] + 1, np.int32)
-        np.bincount(rows, minlength=shape[0]).cumsum(out=indptr[1:])
+        indptr = rows.searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
         return cls(values.astype(np.float32, copy=False), columns.astype(np.int32), indptr, shape)
 
     def __matmul__(self, other: "Sparse | Matrix | Floats") -> Floats:
@@ -95,8 +96,9 @@ class Matrix(NamedTuple):
         return Matrix(values, other.indices[entries], ends[self.indptr], (self.shape[0], other.shape[1]))
 
     def transposed(self) -> Self:
-        order = order_by(self.indices.astype(np.intp))
-        return self.of_pairs(self.indices[order], entry_rows(self)[order], self.data[order], self.shape[::-1])
+        columns = self.indices.astype(np.intp)
+        order = order_by(columns, np.arange(len(columns)))
+        return self.of_pairs(columns[order], entry_rows(self)[order], self.data[order], self.shape[::-1])
 
     def toarray(self) -> Floats:
         dense = np.zeros(self.shape, np.float32)

@@ -72,8 +72,9 @@ class CorpusSupport:
         step = max(CELLS_AT_ONCE // max(len(self._corpus), 1), 1)
         for start in range(0, len(names), step):
             signals = self.signals(some := names[start : start + step])
-            arrays = np.array([chance("support", signals), signals["mention"], signals["cosine"]])
-            found[:, start : start + step] = arrays * ~contradictions(self._corpus, some)
+            found[:, start : start + step] = chance("support", signals), signals["mention"], signals["cosine"]
+            if (is_denied := contradictions(self._corpus, some)).any():
+                found[:, start : start + step] *= ~is_denied
         return Evidence(*found)
 
     def signals(self, names: Sequence[str]) -> Signals:

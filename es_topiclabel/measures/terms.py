@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
-from es_topiclabel.base.arrays import Floats, ranges, tally
+from es_topiclabel.base.arrays import Floats, Matrix, ranges
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.measures.labeling import Siblings, mean, ratio
 from es_topiclabel.measures.synonymy import Synonymy
@@ -59,7 +59,8 @@ class _LabelTerms:
 
         rows, terms, counts = corpus.term_pairs
         kept = (self.stem_of_term.take(terms) >= 0).nonzero()[0]
-        self.frequency = tally(self.stem_of_term[terms[kept]], rows[kept], (len(numbers), len(corpus)), counts[kept])
+        by_row = Matrix.of_pairs(rows[kept], self.stem_of_term[terms[kept]], counts[kept], (len(corpus), len(numbers)))
+        self.frequency = by_row.transposed()
         """The labels' stems × documents."""
 
         # A *hit* is a slot's stem in a document of the slot's own cluster.
@@ -95,7 +96,7 @@ class _LabelTerms:
         return 1 - mean(self._least_of_each_cluster(burden / siblings.sizes[self.owners]))
 
     def discrimination(self) -> float:
-        rates = (self.frequency @ self.siblings.membership.astype(float) / self.siblings.sizes)[self.stems]
+        rates = (self.frequency @ self.siblings.membership / self.siblings.sizes)[self.stems]
         own = rates[np.arange(len(rates)), self.owners]
         return 1 - _mean_of_pairs(self._least_of_each_cluster(ratio(rates, own[:, None])))
 

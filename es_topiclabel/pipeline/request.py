@@ -32,6 +32,7 @@ class Progress:
     usage: Counter[str] = field(default_factory=Counter)
     language: str = DEFAULT_LANGUAGE
     """That of the whole list, once it is analysed. It chooses the embedder's model."""
+    embedders: dict[tuple[str, str], Embedder] = field(default_factory=dict)
     supports: dict[Corpus, CorpusSupport] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 
@@ -60,7 +61,10 @@ class RunningRequest(Request):
     def embedder(self) -> Embedder | None:
         if self.options.vector_field or self.options.embedder == NO_EMBEDDER:
             return None
-        return self.method(Embedder, self.options.embedder).for_language(self.progress.language)
+        embedders, key = self.progress.embedders, (self.options.embedder, self.progress.language)
+        if key not in embedders:
+            embedders[key] = self.method(Embedder, self.options.embedder).for_language(self.progress.language)
+        return embedders[key]
 
     def embed(self, texts: Sequence[str]) -> Floats | None:
         embedder = self.embedder

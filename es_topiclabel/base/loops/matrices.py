@@ -12,27 +12,31 @@ Int32s = cython.typedef(cython.const[cython.int][::1])
 Floats = cython.typedef(cython.const[cython.float][::1])
 
 
-def order_by(keys: Ints) -> NDArray[Any]:
-    """A stable `argsort` of small non-negative numbers, by counting."""
-    places: Index[::1] = np.zeros(np.max(keys, initial=0) + 2, np.intp)
-    order: Index[::1] = np.empty(len(keys), np.intp)
+def order_by(keys: Ints, earlier: Ints) -> NDArray[Any]:
+    """Some places among small non-negative `keys`, sorted by counting. Ties keep their `earlier` order."""
+    largest: Index = 0
+    for at in range(len(earlier)):
+        largest = max(largest, keys[earlier[at]])
+    places: Index[::1] = np.zeros(largest + 2, np.intp)
+    result = np.empty(len(earlier), np.intp)
+    order: Index[::1] = result
     with cython.nogil:
-        for at in range(len(keys)):
-            places[keys[at] + 1] += 1
+        for at in range(len(earlier)):
+            places[keys[earlier[at]] + 1] += 1
         for key in range(1, len(places)):
             places[key] += places[key - 1]
-        for at in range(len(keys)):
-            order[places[keys[at]]] = at
-            places[keys[at]] += 1
-    return np.asarray(order)
+        for at in range(len(earlier)):
+            order[places[keys[earlier[at]]]] = earlier[at]
+            places[keys[earlier[at]]] += 1
+    return result
 
 
 def sum_pairs(rows: Ints, columns: Ints, weights: Floats) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The distinct (row, column) pairs in order, with the sums of their weights."""
-    by_column = order_by(columns)
-    order: Ints = by_column.take(order_by(np.take(rows, by_column)))
-    pairs: Index[:, ::1] = np.empty((2, len(rows)), np.intp)
-    sums: cython.float[::1] = np.zeros(len(rows), np.float32)
+    order: Ints = order_by(rows, order_by(columns, np.arange(len(columns))))
+    found, totals = np.empty((2, len(rows)), np.intp), np.zeros(len(rows), np.float32)
+    pairs: Index[:, ::1] = found
+    sums: cython.float[::1] = totals
     last: Index = -1
     with cython.nogil:
         for place in range(len(order)):
@@ -41,7 +45,7 @@ def sum_pairs(rows: Ints, columns: Ints, weights: Floats) -> tuple[NDArray[Any],
                 last += 1
                 pairs[0, last], pairs[1, last] = rows[at], columns[at]
             sums[last] += weights[at]
-    return np.array(pairs[0, : last + 1]), np.array(pairs[1, : last + 1]), np.array(sums[: last + 1])
+    return found[0, : last + 1], found[1, : last + 1], totals[: last + 1]
 
 
 def times_sparse(left: Any, right: Any) -> NDArray[Any]:

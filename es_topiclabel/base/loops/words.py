@@ -53,6 +53,7 @@ def number_words(text: str) -> tuple[NDArray[Any], list[str]]:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 def _is_same(
     codes: cython.const[cython.uint][::1], start: Index, end: Index, other: Index, other_end: Index
@@ -70,37 +71,33 @@ def longer_runs(terms: Ints, segments: Ints, starts: Ints, runs: Ints, length: I
     Returns their starts and their runs' new numbers, in the alphabetical order of their terms.
     """
     places: Index[::1] = np.empty(len(starts), np.intp)
+    added: Index[::1] = np.empty(len(starts), np.intp)
     count: Index = 0
     with cython.nogil:
         for at in range(len(starts)):
             last = starts[at] + length - 1
             if last < len(terms) and segments[last] == segments[starts[at]]:
-                places[count] = at
-                count += 1
-    by_term = np.take(places, order_by(np.take(terms, np.take(starts, places[:count]) + length - 1)))
-    order: Ints = by_term.take(order_by(np.take(runs, by_term)))
-    found: Index[:, ::1] = np.empty((2, count), np.intp)
+                places[count], added[at], count = at, terms[last], count + 1
+    order: Ints = order_by(runs, order_by(added, places[:count]))
+    result = np.empty((2, count), np.intp)
+    found: Index[:, ::1] = result
     first: Index = 0
     run: Index = 0
     count = 0
     with cython.nogil:
         for end in range(1, len(order) + 1):
-            if (
-                end == len(order)
-                or runs[order[end]] != runs[order[first]]
-                or terms[starts[order[end]] + length - 1] != terms[starts[order[first]] + length - 1]
-            ):
+            if end == len(order) or runs[order[end]] != runs[order[first]] or added[order[end]] != added[order[first]]:
                 if end - first > 1:
                     for at in range(first, end):
                         found[0, count], found[1, count] = starts[order[at]], run
                         count += 1
                     run += 1
                 first = end
-    return np.array(found[0, :count]), np.array(found[1, :count])
+    return result[0, :count], result[1, :count]
 
 
 def elect_spellings(phrases: Ints, lengths: Ints, occurrences: Any, words: Ints, voters: Any) -> list[list[int]]:
-    """The words of each phrase, as its `Occurrences` spell it. `voters` is phrases × rows: those that are preferred."""
+    """Each phrase's words, as its `Occurrences` spell it. `voters` is phrases × rows: the preferred ones, if any."""
     bounds: Ints = occurrences.bounds
     starts: Ints = occurrences.starts
     rows: Ints = occurrences.rows
@@ -125,8 +122,9 @@ def elect_spellings(phrases: Ints, lengths: Ints, occurrences: Any, words: Ints,
     elected = []
     for at in range(len(phrases)):
         first, end = bounds[phrases[at]], bounds[phrases[at] + 1]
-        for entry in range(voter_bounds[at], voter_bounds[at + 1]):
-            votes_on[voter_rows[entry]] = at
+        if at + 1 < len(voter_bounds):
+            for entry in range(voter_bounds[at], voter_bounds[at + 1]):
+                votes_on[voter_rows[entry]] = at
         own = negated = cut = count = best = 0
         for one in range(first, end):
             cut += 1 if is_cut[one] else 0
@@ -155,6 +153,7 @@ def elect_spellings(phrases: Ints, lengths: Ints, occurrences: Any, words: Ints,
 
 
 @cython.cfunc
+@cython.inline
 def _is_spelt_alike(words: Ints, start: Index, other: Index, length: Index) -> cython.bint:
     end = start + length
     while start < end and max(start, other) < len(words) and words[start] == words[other]:

@@ -113,10 +113,25 @@ class Names:
         self._phrase_odds, self._stock_odds = odds[: len(phrases)], odds * is_stock
         self._mentions = self._find_mentions()
         self._overall = sum_rows(self._mentions, [is_counted.nonzero()[0]])[0]
+        self._judged: tuple[dict[bytes, int], Candidates | None] = {}, None
         self._depths = np.array([len(subject.path) for subject in self._subjects])
         self._shares_by_row = np.ascontiguousarray(self._shares.T, np.float32)
 
     def candidates(self, groups: Sequence[Ints]) -> Candidates:
+        """The groups that are named in the end were mostly judged before, among the nodes of the tree."""
+        earlier, found = self._judged
+        places = [earlier.get(np.sort(rows).tobytes(), -1) for rows in groups] if earlier else []
+        if found and places and min(places) >= 0:
+            kept = [(found.group == place).nonzero()[0] for place in places]
+            group, at = np.arange(len(kept)).repeat(list(map(len, kept))), np.concatenate(kept)
+            signals = {sign: values[at] for sign, values in found.signals.items()}
+            return Candidates(group, found.name[at], found.chance[at], found.fit[at], signals)
+        found = self._judge(groups)
+        if not earlier:
+            self._judged = {np.sort(rows).tobytes(): at for at, rows in enumerate(groups)}, found
+        return found
+
+    def _judge(self, groups: Sequence[Ints]) -> Candidates:
         support, members = self.support, membership(groups, len(self.corpus))
         sizes = np.diff(members.indptr)
         columns: list[Any] = list(map(np.concatenate, zip(self._worded(members), self._broad(members), strict=True)))

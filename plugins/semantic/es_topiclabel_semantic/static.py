@@ -35,12 +35,13 @@ class StaticEmbedder(Embedder):
         weights = sums**SUBLINEAR * corpus.has_text[rows]
         words = Matrix.of_pairs(rows, spellings, weights, (len(corpus), len(corpus.words)))
         pieces = piece_vectors(self.model)
-        vectors = unit_rows(words.through(pieces.counts(corpus.words)) @ pieces.table)
+        vectors = words.through(pieces.counts(corpus.words)) @ pieces.table
         return _without_languages(vectors, np.array(corpus.languages)) if len(set(corpus.languages)) > 1 else vectors
 
 
 def _without_languages(vectors: Floats, languages: NDArray[np.str_]) -> Floats:
     """A language is no topic, so each is moved to the common centre."""
+    vectors = unit_rows(vectors)
     moved, centre = vectors.copy(), vectors.mean(axis=0)
     for language in np.unique(languages):
         moved[languages == language] += centre - vectors[languages == language].mean(axis=0)

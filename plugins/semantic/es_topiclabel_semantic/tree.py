@@ -103,12 +103,23 @@ def _pulled_together(points: Floats, words: Sparse, pull: float) -> Floats:
     if not points.shape[1]:
         directions = np.random.default_rng(0).standard_normal((words.shape[1], RANDOM_DIMENSIONS), np.float32)
         points, rounds = unit_rows(words @ directions), 3
-    uses = words.sum(axis=0)
+    by_row, by_word = Matrix.of(words), Matrix.of(words).transposed()
+    by_word.data[:] /= words.sum(axis=0).clip(1e-6).repeat(np.diff(by_word.indptr))
     for _ in range(rounds):
-        moved = unit_rows(words @ ((words.T @ points) / uses.clip(1e-6)[:, None]))
-        moved = unit_rows((moved - moved.mean(axis=0)) * moved.any(axis=1, keepdims=True))
-        points = unit_rows((1 - pull) * points + pull * moved)
+        # These arrays are large, so they are changed in place.
+        moved = by_row @ (by_word @ points)
+        _to_length(moved, 1)
+        has_words = moved.any(axis=1)
+        moved -= moved.mean(axis=0)
+        _to_length(moved, pull / (1 - pull) * has_words)
+        moved += points
+        points = _to_length(moved, 1)
     return _on_grid(points)
+
+
+def _to_length(vectors: Floats, length: Floats | float) -> Floats:
+    vectors *= (length * np.maximum(np.vecdot(vectors, vectors), 1e-24) ** -0.5).astype(np.float32)[:, None]
+    return vectors
 
 
 def _nearest_anchors(points: Floats, count: int) -> Ints:
@@ -134,5 +145,7 @@ def _centroids(points: Floats, anchors: Ints) -> Floats:
 
 def _on_grid(unit_vectors: Floats) -> Floats:
     """Their dot products are then exact in float32, and so the same for any number of BLAS threads."""
-    rounded: Floats = np.rint(unit_vectors * GRID) / GRID
-    return rounded.astype(np.float32)
+    rounded: Floats = np.multiply(unit_vectors, GRID, dtype=np.float32)
+    np.rint(rounded, out=rounded)
+    rounded /= GRID
+    return rounded

@@ -4,16 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.metadata import distribution
-from itertools import accumulate, pairwise
+from itertools import chain
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
-from es_topiclabel.plugin import Floats, Matrix, OptionError
+from es_topiclabel.plugin import Floats, Ints, Matrix, OptionError
 from es_topiclabel_semantic.model_files import load_tokenizer, model_file
-
-REMEMBERED_TEXTS, LONGEST_REMEMBERED = 50_000, 60
 
 
 class PieceVectors(ABC):
@@ -21,14 +18,13 @@ class PieceVectors(ABC):
 
     def counts(self, texts: Sequence[str]) -> Matrix:
         """Texts × pieces."""
-        pieces = self.split(texts)
-        numbers = np.frombuffer(b"".join(pieces), np.int32)
-        bounds = np.fromiter(accumulate(map(len, pieces), initial=0), np.int32) // numbers.itemsize
-        return Matrix(np.ones(len(numbers), np.float32), numbers, bounds, (len(texts), len(self.table)))
+        pieces, bounds = self.split(texts)
+        ones = np.ones(len(pieces), dtype=np.float32)
+        return Matrix(ones, pieces, bounds.astype(np.int32), (len(texts), len(self.table)))
 
     @abstractmethod
-    def split(self, texts: Sequence[str]) -> list[bytes]:
-        """Each text's pieces, as packed 32-bit numbers."""
+    def split(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        """The pieces of all texts in one array, and the bounds between the texts."""
 
 
 class WordLlama(PieceVectors):
@@ -44,31 +40,16 @@ class WordLlama(PieceVectors):
         by_word = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always", "split": True}
         tokenizer_file = folder / "tokenizers/l2_supercat_tokenizer_config.json"
         self._tokenizer = load_tokenizer(tokenizer_file, normalizer=None, pre_tokenizer=by_word)
-        self._known: dict[str, bytes] = {}
         [self._separator] = self._tokenizer.encode(self.SEPARATOR, add_special_tokens=False).ids
         self.table = load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"].astype(np.float32)
 
-    def split(self, texts: Sequence[str]) -> list[bytes]:
-        """Those of short texts are remembered, as most words and names come again in the next request."""
-        if len(self._known) > REMEMBERED_TEXTS:
-            self._known = {}
-        known = self._known
-        found = list(map(known.get, texts))
-        if new := [text for text, pieces in zip(texts, found, strict=True) if pieces is None]:
-            split = self._split_new(new)
-            known.update(pair for pair in zip(new, split, strict=True) if len(pair[0]) <= LONGEST_REMEMBERED)
-            take = iter(split).__next__
-            return [take() if pieces is None else pieces for pieces in found]
-        return cast(list[bytes], found)
-
-    def _split_new(self, texts: Sequence[str]) -> list[bytes]:
+    def split(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         # One string goes through the tokenizer faster than a batch.
-        joined = f" {self.SEPARATOR} ".join([*(text.replace(self.SEPARATOR, " ") for text in texts), ""])
+        joined = f" {self.SEPARATOR} ".join([text.replace(self.SEPARATOR, " ") for text in [*texts, ""]])
         joined = " ".join(joined.replace("’", "'").split())
         pieces = np.array(self._tokenizer.encode(joined, add_special_tokens=False).ids, dtype=np.int32)
-        packed, size = pieces.tobytes(), pieces.itemsize
-        ends = (size * (pieces == self._separator).nonzero()[0]).tolist()
-        return [packed[before + size : end] for before, end in pairwise([-size, *ends])]
+        is_separator = pieces == self._separator
+        return pieces[~is_separator], np.append(0, is_separator.nonzero()[0] - np.arange(len(texts)))
 
 
 class Model2Vec(PieceVectors):
@@ -84,9 +65,9 @@ class Model2Vec(PieceVectors):
         if "weights" in tensors:
             self.table *= tensors["weights"][:, None]
 
-    def split(self, texts: Sequence[str]) -> list[bytes]:
-        encodings = self._tokenizer.encode_batch(list(texts), add_special_tokens=False)
-        return [np.array(encoding.ids, np.int32).tobytes() for encoding in encodings]
+    def split(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        pieces = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts), add_special_tokens=False)]
+        return np.fromiter(chain.from_iterable(pieces), np.int32), np.cumsum([0, *map(len, pieces)])
 
 
 @lru_cache(maxsize=3)
