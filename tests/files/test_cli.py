@@ -275,7 +275,7 @@ def test_the_sheet_has_every_hit_and_no_formula(cli, write, tmp_path):
 def test_plugins_and_version(cli):
     assert cli("plugins", "--json").json() == TopicLabeler().plugins()
     assert re.search(r"labeler +wcc", cli("plugins").out)
-    assert re.fullmatch(r"es-topiclabel \d+\.\d+\S*\n", cli("--version").out)
+    assert re.fullmatch(r"es-topiclabel \d+\.\d+\S* \((compiled|plain Python)\)\n", cli("--version").out)
 
 
 def test_progress_shows_on_a_terminal_and_any_locale_will_do(write):
