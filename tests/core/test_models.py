@@ -66,3 +66,13 @@ def test_the_numpy_encoder_agrees_with_onnxruntime():
 @pytest.mark.usefixtures("network")
 def test_a_text_has_one_vector_in_any_batch():
     assert MiniLm().embed(ANIMALS + MONEY)[3] == pytest.approx(MiniLm().embed(ANIMALS[3:4])[0], abs=1e-6)
+
+
+def test_a_cached_model_is_loaded_without_asking_the_hub(topics, model2vec, tmp_path, monkeypatch):
+    repository = tmp_path / "models--shop--vectors"
+    shutil.copytree(model2vec, repository / "snapshots" / "abc")
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text("abc")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_: pytest.fail("The hub was asked."))
+    assert groups(topics.cluster(ANIMALS + MONEY, params={"model": "shop/vectors"})) == HALVES

@@ -15,8 +15,11 @@ def model_file(model: str, name: str) -> Path:
         return Path(model, name)
     if find_spec("huggingface_hub") is None:
         raise OptionError(f"The model {model!r} is no folder. To download it, install es-topiclabel[minilm].")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    # A download first asks the hub for a newer version, and waits long for one that does not answer.
+    if isinstance(cached := try_to_load_from_cache(model, name), str):
+        return Path(cached)
     try:
         return Path(hf_hub_download(model, name))
     except Exception as error:
