@@ -104,7 +104,7 @@ def _children(corpus: Corpus, parent: Group, request: RunningRequest, depth: int
     if len(parent.rows) < fewest:
         return []
     label = parent.labels[0].text if parent.labels else None
-    own, request = corpus.subset(parent.rows, [label] if label else []), request.under(label)
+    own, request = corpus.subset(parent.rows, [label] if label else []), request.under(label or "")
     children = [child for child in form_groups(own, request) if len(child.rows) < len(own)]
     # One child alone divides nothing.
     return renumbered(_trees(own, children, request, depth, fewest), parent.rows) if len(children) > 1 else []

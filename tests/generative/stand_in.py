@@ -37,8 +37,8 @@ def completion(content, finish_reason="stop", **message):
     return 200, {"choices": [choice], "usage": {"prompt_tokens": 700, "completion_tokens": 30}}
 
 
-def error(status, message):
-    return status, {"error": {"message": message, "type": "invalid_request_error", "param": None, "code": None}}
+def error(status, message, code=None):
+    return status, {"error": {"message": message, "type": "invalid_request_error", "param": None, "code": code}}
 
 
 def naming(changes=None, summaries=None):
@@ -53,12 +53,28 @@ def naming(changes=None, summaries=None):
     return reply
 
 
+def editing(change=lambda topics: topics):
+    """A model that sorts hits by their subject, and those of one subject by the part that they begin with."""
+
+    def reply(body):
+        hits, parent = material(body)["hits"], material(body).get("parent topic")
+        names = {f"The {part}": part.title() for part in SUBJECTS[subject_of(parent)]} if parent else NAMES
+        found = [
+            {"name": name, "cues": [cue], "hits": [int(number) for number, text in hits.items() if cue in text]}
+            for cue, name in names.items()
+        ]
+        return completion(json.dumps({"topics": change(found)}))
+
+    return reply
+
+
 class StandIn(ThreadingHTTPServer):
     """`reply` takes a request's body, and gives a status with JSON, bytes, or pieces of bytes."""
 
     def __init__(self, model):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.reply, self.bodies, self.keys = naming(), [], []
+        self.calls = []
         self.params = {"base_url": f"http://127.0.0.1:{self.server_port}/v1", "model": model}
         self.ended = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -72,13 +88,18 @@ class StandIn(ThreadingHTTPServer):
         options = {"group_by": "topic", "labeler": "llm", **options}
         return topics.cluster(documents, params=self.params | (params or {}), **options)
 
+    def edit(self, documents=HITS, params=None, **options):
+        return self.cluster(documents, params, **{"group_by": None, "labeler": None, "algorithm": "llm", **options})
+
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.bodies.append(body)
         self.server.keys.append(self.headers["Authorization"])
-        status, reply = self.server.reply(body) if self.path == "/v1/chat/completions" else error(404, "Not found")
+        self.server.calls.append((self.path, self.headers))
+        is_known = self.path.partition("?")[0] == "/v1/chat/completions"
+        status, reply = self.server.reply(body) if is_known else error(404, "Not found")
         reply = json.dumps(reply).encode() if isinstance(reply, dict | list) else reply
         with suppress(ConnectionError):
             self.send_response(status)

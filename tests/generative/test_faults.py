@@ -29,6 +29,7 @@ def assert_default_labels(result, cause):
     [
         (error(500, "Out of memory"), "HTTP 500"),
         (error(429, "Slow down"), "rate limit"),
+        (error(429, "You exceeded your current quota", "insufficient_quota"), "no credit or quota"),
         (error(400, "The context is too long"), "The context is too long"),
         (completion(None, refusal="I cannot help with that."), "declined"),
         (completion("", "content_filter"), "declined"),
@@ -71,12 +72,37 @@ def test_a_slow_answer_is_given_up_in_time(model, limit, piece):
 
 @pytest.mark.parametrize(
     ("complaint", "left"),
-    [("Unsupported value: 'temperature'", {"response_format", "max_completion_tokens"}), ("Bad request", set())],
+    [("Unsupported value: 'temperature'", {"response_format", "max_tokens"}), ("Bad request", set())],
 )
 def test_parameters_that_a_server_lacks_are_left_out(model, complaint, left):
     model.reply = lambda body: error(400, complaint) if "temperature" in body else naming()(body)
     assert set(labels(model.cluster())) == set(NAMES.values())
     assert set(model.bodies[-1]) == {"model", "messages", *left}
+
+
+def test_a_reasoning_model_gets_room_under_the_name_that_it_knows(model):
+    refusal = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens'."
+    model.reply = lambda body: error(400, refusal) if "max_tokens" in body else naming()(body)
+    assert set(labels(model.cluster())) == set(NAMES.values())
+    assert model.bodies[0]["max_tokens"] == model.bodies[1]["max_completion_tokens"] == 16_000
+    assert {"response_format", "temperature"} <= model.bodies[1].keys()
+
+
+def test_a_refusal_that_only_mentions_the_model_is_passed_on(model):
+    model.reply = lambda body: error(400, f"The context of {body['model']} is too short")
+    assert_default_labels(model.cluster(), "is too short")
+    model.reply = lambda body: error(400, "No such thing", "model_not_found")
+    with pytest.raises(OptionError, match="does not know the model"):
+        model.cluster()
+
+
+@pytest.mark.parametrize("path", ["", "/", "/chat/completions"])
+def test_an_azure_address_keeps_its_version_and_gets_its_header(model, monkeypatch, path):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    result = model.cluster(params={"base_url": f"{model.params['base_url']}{path}?api-version=2024-10-21"})
+    assert set(labels(result)) == set(NAMES.values())
+    [(called, headers)] = model.calls
+    assert (called, headers["api-key"]) == ("/v1/chat/completions?api-version=2024-10-21", KEY)
 
 
 def test_the_operator_can_change_the_prompt_and_the_body(model):

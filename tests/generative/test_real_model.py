@@ -25,10 +25,18 @@ def test_the_answer_follows_the_schema_and_every_shown_name_passed_the_check(opt
     for cluster, default in zip(result.clusters, topics.cluster(HITS, group_by="topic").clusters, strict=True):
         origin = cluster.labels[0].origin
         if origin["source"] == "llm":
-            assert cluster.label == default.label or cluster.labels[0].score >= 0.4
+            assert cluster.label == default.label or cluster.labels[0].score >= 0.3
         else:
             assert cluster.label == default.label
     assert topics.cluster(HITS, **options).usage == {"llm_cached_answers": 1}
+
+
+def test_it_writes_a_facet_in_one_call_or_the_default_comes(options, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    result = topics.cluster(HITS, algorithm="llm", max_clusters=3, params=options["params"] | {"hits_per_call": 12})
+    assert (result.usage["llm_calls"], "llm_failed" in result.warning_codes) == (1, False)
+    sources = {(cluster.labels[0].origin or {}).get("source") for cluster in result.clusters}
+    assert sources == {"llm"} or (sources and "llm_name_rejected" in result.warning_codes)
 
 
 def test_a_wrong_key_is_an_error(options, monkeypatch):

@@ -6,11 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Group, Ints, Request
+from es_topiclabel.plugin import Corpus, Group, Ints, Mask, Request
 from es_topiclabel_generative.questions import NAME_CHARACTERS, SUMMARY_CHARACTERS
 
 Fault = Literal["no_answer", "missing", "malformed", "not_allowed", "unsupported", "like_a_sibling"]
 
+LEAST_PAIRS = 0.75
+"""Chance gives a half."""
 LEAST_SHARED_WORDS = 1 / 3
 """Of a summary's content words; the others are the model's way of saying it."""
 
@@ -39,35 +41,29 @@ def is_supported_summary(summary: str, corpus: Corpus, group: Group) -> bool:
     return shared >= max(LEAST_SHARED_WORDS * len(hits), single, 1)
 
 
-def quotes_a_single_hit(name: str, corpus: Corpus, group: Group) -> bool:
-    """A word that one hit of the whole list has, and no other, speaks for that hit and not for a group."""
-    is_single = len(np.unique(corpus.originals[group.rows])) == 1
-    return not is_single and 1 in _hits_with_each_word(name, corpus, np.arange(len(corpus)))
+def words_of_one_hit(name: str, corpus: Corpus, group: Group) -> str:
+    """If a hit spells the name out, its words that no other hit has. That hit may have dictated them."""
+    if len(np.unique(corpus.originals[group.rows])) == 1 or not corpus.containing([name]).nnz:
+        return ""
+    return " ".join(word for word in name.split() if 1 in _hits_with_each_word(word, corpus, slice(None)))
 
 
-class Siblings:
-    """The names that a family shows. No change makes two of them alike."""
+def picks_out(words: Sequence[str], is_member: Mask, sample: Ints, corpus: Corpus, request: Request) -> bool:
+    """Whether a name and its cues fit a member of the sample better than an outsider, for most pairs of them."""
+    # The host's support overlooks small words, on which a cue such as "is down" rests.
+    fit = request.support(corpus).evidence(words).support.mean(axis=0) + (corpus.containing(words).sum(axis=0) > 0)
+    fit = fit[sample].round(4)
+    leads = np.sign(fit[is_member, None] - fit[~is_member])
+    return bool(leads.sum() >= (2 * LEAST_PAIRS - 1) * leads.size)
 
-    def __init__(self, names: Sequence[str], corpus: Corpus, request: Request, *, by_meaning: bool = True) -> None:
-        self._corpus, self._request = corpus, request
-        self._stems = [frozenset(corpus.stems_of(name)) for name in names]
-        embedder = request.embedder if by_meaning else None
-        self._threshold = embedder.synonym_likeness if embedder and embedder.understands(corpus.language) else None
-        self._vectors = request.embed([name.lower() for name in names]) if self._threshold else None
 
-    def rename(self, at: int, name: str) -> bool:
-        """Unless another group's name has the same words, or the same meaning."""
-        stems = frozenset(self._corpus.stems_of(name))
-        if stems == self._stems[at]:
-            return True
-        if stems in self._stems:
-            return False
-        if self._vectors is not None and (vectors := self._request.embed([name.lower()])) is not None:
-            if (np.delete(self._vectors @ vectors[0], at) >= self._threshold).any():
-                return False
-            self._vectors[at] = vectors[0]
-        self._stems[at] = stems
-        return True
+def rename(siblings: list[str], at: int, name: str, corpus: Corpus) -> bool:
+    """Gives one of them the name, unless another has the same words."""
+    stems = set(corpus.stems_of(name))
+    if any(stems == set(corpus.stems_of(other)) for place, other in enumerate(siblings) if place != at):
+        return False
+    siblings[at] = name
+    return True
 
 
 def _is_plain(text: str) -> bool:
@@ -75,7 +71,7 @@ def _is_plain(text: str) -> bool:
     return text.replace("\u200c", "").replace("\u200d", "").isprintable() and not _LINK_OR_MARKUP.search(text)
 
 
-def _hits_with_each_word(text: str, corpus: Corpus, rows: Ints) -> Ints:
+def _hits_with_each_word(text: str, corpus: Corpus, rows: Ints | slice) -> Ints:
     """For each content word of the text, how many of these rows have it. Copies count once."""
     stems = set(corpus.stems_of(text))
     terms = [term for term, stem in enumerate(corpus.stems) if stem in stems]

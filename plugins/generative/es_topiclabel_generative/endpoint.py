@@ -10,18 +10,21 @@ from math import ceil
 from threading import Lock
 from time import monotonic
 from typing import Any
+from urllib.parse import parse_qsl
 
 import openai
 from cachetools import LRUCache
 
 from es_topiclabel.plugin import OptionError, Request
 from es_topiclabel_generative.questions import Proposal, Question
+from es_topiclabel_generative.settings import Settings
 
 CACHED_ANSWERS = 2048
 CALLS_AT_ONCE = 4
 TIME_SHARE = 0.8
 """Of the time that is left; the rest is kept for checking the names."""
-OPTIONAL_PARAMETERS = ("response_format", "temperature", "max_completion_tokens")
+OPTIONAL_PARAMETERS = ("response_format", "temperature", "max_tokens", "max_completion_tokens")
+UNKNOWN_MODEL = "model_not_found"
 TOO_SLOW = "did not answer in time"
 
 Answer = Sequence[Proposal]
@@ -35,16 +38,16 @@ class NoAnswerError(Exception):
 
 
 class Endpoint:
-    def __init__(self, base_url: str, model: str, key_variable: str, extra_body: Mapping[str, Any]) -> None:
-        self._base_url, self._model, self._key_variable, self._extra_body = base_url, model, key_variable, extra_body
-        self._key = os.environ.get(key_variable, "").strip()
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._model, self._key_variable = settings, str(settings.model), settings.api_key_variable
+        self._key = os.environ.get(self._key_variable, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
-            raise OptionError(f"The key in ${key_variable} has characters that no key has.")
-        self._completions = _client(base_url, self._key).chat.completions
+            raise OptionError(f"The key in ${self._key_variable} has characters that no key has.")
+        self._completions = _client(settings.base_url, self._key).chat.completions
 
-    def ask(self, questions: Sequence[Question], seconds: float, request: Request) -> list[Answer | NoAnswerError]:
-        """Each question may take `seconds`, as far as the request's time allows. A wrong key or model is raised."""
-        patience = seconds * ceil(len(questions) / CALLS_AT_ONCE)
+    def ask(self, questions: Sequence[Question], request: Request) -> list[Answer | NoAnswerError]:
+        """Each question may take `max_seconds`, if the request has that long. A wrong key or model is raised."""
+        patience = self._settings.max_seconds * ceil(len(questions) / CALLS_AT_ONCE)
         if (left := request.seconds_left) is not None:
             patience = min(patience, TIME_SHARE * left)
         end = monotonic() + patience
@@ -57,8 +60,13 @@ class Endpoint:
         return [call.result() if call in finished else NoAnswerError(TOO_SLOW) for call in calls]
 
     def _answer(self, question: Question, end: float, request: Request) -> Answer | NoAnswerError:
-        body = {name: value for name, value in {**question.body(), **self._extra_body}.items() if value is not None}
-        digest = sha256(json.dumps([self._base_url, self._model, self._key, body]).encode()).digest()
+        settings = self._settings
+        # Ollama knows only the old name of the limit, and silently ignores the new one.
+        limit = {} if "max_completion_tokens" in settings.extra_body else {"max_tokens": settings.max_answer_tokens}
+        body = {
+            name: value for name, value in (question.body() | limit | settings.extra_body).items() if value is not None
+        }
+        digest = sha256(json.dumps([settings.base_url, self._model, self._key, body]).encode()).digest()
         with _answers_lock:
             answer = _answers.get(digest)
         if answer is not None:
@@ -84,9 +92,12 @@ class Endpoint:
             raise NoAnswerError("cannot be reached") from None
         except openai.APIStatusError as error:
             optional = [name for name in OPTIONAL_PARAMETERS if name in body]
-            if error.status_code not in (400, 422) or not optional:
+            if error.status_code not in (400, 422) or not optional or error.code == UNKNOWN_MODEL:
                 raise self._explained(error) from None
             dropped = [name for name in optional if name in error.message] or optional
+            # OpenAI's reasoning models refuse the old name, and tell the new one.
+            if "max_tokens" in dropped and "max_completion_tokens" in error.message:
+                body = {"max_completion_tokens": body["max_tokens"], **body}
         return self._complete({name: value for name, value in body.items() if name not in dropped}, end)
 
     def _explained(self, error: openai.APIStatusError) -> Exception:
@@ -97,11 +108,13 @@ class Endpoint:
                 f"the key in ${self._key_variable}" if self._key else f"a call without a key: set ${self._key_variable}"
             )
             return OptionError(f"The language model's server refused {what} (HTTP {status}).")
-        if status == 404 or (status == 400 and self._model in error.message):
+        if status == 404 or error.code == UNKNOWN_MODEL:
             return OptionError(
                 f"The language model's server does not know the model {self._model!r} (HTTP {status}). "
                 "Check 'model', and 'base_url', which usually ends in /v1."
             )
+        if status == 402 or "insufficient_quota" in (error.code, error.type):
+            return NoAnswerError(f"has no credit or quota left: check the account's billing (HTTP {status})")
         if status in (400, 422):
             reason = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
             words = " ".join(str(reason).split())
@@ -114,7 +127,15 @@ class Endpoint:
 @lru_cache(16)
 def _client(base_url: str, key: str) -> openai.OpenAI:
     """Kept, so that calls share connections. It insists on a key, which local servers ignore."""
-    return openai.OpenAI(base_url=base_url, api_key=key or "none", max_retries=0)
+    # The client appends its path to the whole address, so a query such as Azure's `api-version` must go apart.
+    address, _, query = base_url.partition("?")
+    return openai.OpenAI(
+        base_url=address.removesuffix("/chat/completions"),
+        api_key=key or "none",
+        max_retries=0,
+        default_query=dict(parse_qsl(query)),
+        default_headers={"api-key": key} if key and "api-version=" in query else None,
+    )
 
 
 def _read(reply: str, question: Question, request: Request) -> Answer:
@@ -127,7 +148,7 @@ def _read(reply: str, question: Question, request: Request) -> Answer:
         if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
             raise NoAnswerError("declined to answer")
         if choice.get("finish_reason") == "length":
-            raise NoAnswerError("ran out of tokens before the end of its answer")
+            raise NoAnswerError("ran out of tokens before the end of its answer (see 'max_answer_tokens')")
         return question.read(choice["message"]["content"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise NoAnswerError("did not answer with the JSON that it was asked for") from None

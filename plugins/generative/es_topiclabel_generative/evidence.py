@@ -1,11 +1,12 @@
-"""What the model is shown of a group."""
+"""What the model is shown of a group, or of a list."""
 
 from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Group, Ints, Label
+from es_topiclabel.plugin import Corpus, Group, Ints, Label, Request
+from es_topiclabel_generative.settings import DEFAULT_METHOD
 
 BYTES_PER_TOKEN = 3
 """The model's tokenizer is unknown. Most get more out of a token, so this errs on the safe side."""
@@ -37,6 +38,19 @@ def evidence_of(corpus: Corpus, group: Group, labels: Sequence[Label], most_hits
     return {"phrases": phrases, "hits": hits}
 
 
+def varied_sample(corpus: Corpus, count: int, request: Request) -> Ints:
+    """Rows with distinct texts. Each of the default's groups has its share, and a small one more than that."""
+    rows = np.unique(corpus.originals[corpus.has_text])
+    if len(rows) <= count:
+        return rows
+    strata, plain = np.zeros(len(corpus), dtype=int), request.with_options(depth=1, max_clusters=None)
+    for number, group in enumerate(request.clusterer(DEFAULT_METHOD).cluster(corpus, plain), 1):
+        strata[group.rows] = number
+    rows = rows[strata[rows].argsort(kind="stable")]
+    shares = (np.bincount(strata[rows])[strata[rows]] ** -0.5).cumsum()
+    return np.unique(rows[shares.searchsorted((np.arange(count) + 0.5) * shares[-1] / count)])
+
+
 def tokens_in(text: str) -> int:
     return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
 
@@ -44,7 +58,7 @@ def tokens_in(text: str) -> int:
 def excerpt(text: str, tokens: int) -> str:
     """The opening of a text on one line, in whole words where it has spaces."""
     size = tokens * BYTES_PER_TOKEN
-    line = " ".join(text[: 2 * size].translate(_NO_BRACKETS).replace("\n", " | ").split())
+    line = " ".join(text[: 2 * size].strip().translate(_NO_BRACKETS).replace("\n", " | ").split())
     opening = line.encode(errors="replace")[:size].decode(errors="ignore")
     return opening if len(opening) == len(line) else opening.rsplit(" ", 1)[0]
 

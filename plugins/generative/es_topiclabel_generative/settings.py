@@ -1,12 +1,16 @@
-"""The parameters of the labeler `llm`."""
+"""The parameters that the labeler and the algorithm `llm` share."""
 
 import re
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, field_validator
 
-from es_topiclabel.plugin import Model, OperatorOnly
+from es_topiclabel.plugin import Model, OperatorOnly, OptionError, Request
 
+if TYPE_CHECKING:
+    from es_topiclabel_generative.endpoint import Endpoint
+
+DEFAULT_METHOD = "auto"
 PROMPT = (
     "You name the topics of a search page. Each numbered group has key phrases and sample hits. "
     "Give each group a short noun phrase that is true of all its hits and tells it apart from the other groups. "
@@ -27,6 +31,8 @@ class Settings(Model):
     """More keys for each call's body, such as `reasoning_effort`. A null removes one of ours."""
     max_prompt_tokens: Annotated[int, OperatorOnly] = Field(3000, ge=500)
     """About how many tokens a call sends at most."""
+    max_answer_tokens: Annotated[int, OperatorOnly] = Field(16_000, ge=100)
+    """How many tokens a call may write, reasoning included."""
     max_seconds: Annotated[float, OperatorOnly] = Field(60, gt=0, le=3600)
     """How long to wait for an answer, where `timeout_ms` does not end the wait sooner."""
     hits_per_cluster: int = Field(5, ge=0, le=20)
@@ -37,10 +43,25 @@ class Settings(Model):
     """Also ask for one sentence on each cluster."""
     language: str | None = None
     """The code or name of a language to translate the checked names into. Default: that of the hits."""
-    min_support: float = Field(0.4, ge=0, le=1)
+    min_support: float = Field(0.3, ge=0, le=1)
     """The least `confidence` of a name that the model wrote."""
-    tolerance: float = Field(0.1, ge=0, le=1)
+    tolerance: float = Field(0.4, ge=0, le=1)
     """How far its `confidence` may lie below that of the default label."""
+
+    def check(self, request: Request) -> None:
+        self.endpoint()
+
+    def endpoint(self) -> "Endpoint":
+        if not (self.base_url and self.model):
+            raise OptionError(
+                "The method 'llm' needs the parameters 'base_url' and 'model', as in "
+                '{"base_url": "http://localhost:8000/v1", "model": "..."}. On a server, the operator sets them.'
+            )
+        try:
+            from es_topiclabel_generative.endpoint import Endpoint
+        except ModuleNotFoundError:
+            raise OptionError("The method 'llm' needs: pip install 'es-topiclabel[llm]'") from None
+        return Endpoint(self)
 
     @field_validator("base_url")
     @classmethod
