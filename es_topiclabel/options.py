@@ -164,6 +164,8 @@ class Options(Model):
     """The label length that `comprehensibility` rates highest."""
     label_words_spread: float = Field(2, ge=0.1, le=1_000_000)
     """How many words from the ideal length `comprehensibility` tolerates."""
+    overview: bool | Annotated[int, Field(ge=50, le=1_000_000)] = False
+    """Add `overview` to the result: the topics as plain text for a prompt, in at most 1,500 or this many characters."""
     window: int = Field(100, ge=1, le=limits.MAX_WINDOW)
     """Searches only: how many top hits are clustered."""
     count_all: bool = False
@@ -174,6 +176,8 @@ class Options(Model):
     """Searches only: aggregations to run inside each topic, over all matches."""
     topics_by_relevance: bool = False
     """Searches only: take the topics from the most relevant hits, whatever the search's `sort`."""
+    diversify: bool = False
+    """Searches only: order the window's hits so that topics take turns, and cut the page from that order."""
     timeout_ms: int | None = Field(None, ge=1, le=86_400_000)
     """A time budget. Past it the result is marked partial."""
     params: dict[str, Any] = Field(default_factory=dict)

@@ -166,6 +166,8 @@ class Result:
     """With `count_all`, the `key`, `count` and `query` of the matches in no topic."""
     topic_set: TopicSet | None = None
     """With `keep_topics`, the topics in a form that the option `topics` takes."""
+    overview: str | None = None
+    """With `overview`, the topics as a few lines of plain text."""
 
     @classmethod
     def from_dict(cls, result: JsonView) -> Self:
@@ -201,7 +203,7 @@ class Result:
             "partial": self.partial,
             "warnings": list(self.warnings),
             "warning_codes": list(self.warning_codes),
-            **_given(other=self.other, topic_set=self.topic_set and self.topic_set.to_dict()),
+            **_given(overview=self.overview, other=self.other, topic_set=self.topic_set and self.topic_set.to_dict()),
         }
 
     def to_frame(self) -> "pandas.DataFrame":

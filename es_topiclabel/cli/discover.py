@@ -23,7 +23,7 @@ from es_topiclabel.topics import TopicSet
 @engine_flags
 @layout_flags
 @output_flags
-@option_flags(without=(*SEARCH_OPTIONS, "keep_topics", "topics_by_relevance"))
+@option_flags(without=(*SEARCH_OPTIONS, "keep_topics", "overview"))
 def discover(
     context: typer.Context,
     source: Source,

@@ -17,7 +17,7 @@ def _flag(help: str, panel: str, *names: str, **settings: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
 
 
-@option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "compare", "group_by"))
+@option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "compare", "group_by", "overview"))
 def evaluate(
     context: typer.Context,
     files: Annotated[list[str], typer.Argument(help="Saved searches, lists or documents, judged or not.")],

@@ -8,7 +8,7 @@ from es_topiclabel.console.model_flags import ListForm, model_flags
 from es_topiclabel.options import Options
 from es_topiclabel.sources.files import read_text
 
-SEARCH_OPTIONS = ("window", "count_all", "selected", "topic_aggs", "topics_by_relevance")
+SEARCH_OPTIONS = ("window", "count_all", "selected", "topic_aggs", "topics_by_relevance", "diversify")
 """The options that mean nothing without a search."""
 ENGINE_OPTIONS = SEARCH_OPTIONS[1:]
 """Those of them that also need an engine."""

@@ -100,7 +100,7 @@ class Output:
     def _show(self, answer: Answer, texts: list[dict[str, str]]) -> None:
         for line in tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample):
             show(line, wrap=False)
-        for remark in answer.remarks:
+        for remark in (*answer.remarks, *answer.result.get("overview", "").splitlines()):
             show(printable(remark))
         if answer.result["clusters"]:
             if measures := list(tree.measure_tables(answer.result, self.show_measures)):

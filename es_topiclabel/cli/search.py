@@ -13,7 +13,7 @@ from es_topiclabel.console.engine_flags import Connect, engine_flags
 from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import progress
 from es_topiclabel.search.library import ClientSearch, finish, in_place
-from es_topiclabel.search.plan import take_options
+from es_topiclabel.search.plan import by_turns, take_options
 from es_topiclabel.sources.embedded import EmbeddedIndex
 from es_topiclabel.sources.files import Layout, Original
 from es_topiclabel.topic_labeler import TopicLabeler
@@ -52,7 +52,13 @@ def search(
         searching = ClientSearch(client, index, in_place, whole_hits=output.needs_hits)
         reply = finish(searching.run(request, options, topics.planner.plan))
     total = reply["hits"].get("total", {}).get("value", 0)
-    output.write(Answer(reply["ext"]["topiclabel"], searching.window_hits, total, title=query or index or "Topics"))
+    result, hits = reply["ext"]["topiclabel"], searching.window_hits
+    turns = (
+        [f"By turns: {', '.join(str(hits[at].get('_id')) for at in by_turns(result)[:10])}"]
+        if options.get("diversify")
+        else []
+    )
+    output.write(Answer(result, hits, total, title=query or index or "Topics", remarks=turns))
 
 
 def search_file(topics: TopicLabeler, file: str, layout: Layout, query: str, options: dict[str, Any]) -> Answer:

@@ -14,6 +14,7 @@ from es_topiclabel.pipeline.finding import Found, find_topics, warn_of_low_confi
 from es_topiclabel.pipeline.given import groups_of_labeling
 from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.measuring import Measured, compare_labelers, measure_groups, numbered
+from es_topiclabel.pipeline.overview import overview, typical_texts
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.presenting import in_label_case, without_weak_topics
 from es_topiclabel.pipeline.report import Report, unassigned
@@ -83,6 +84,10 @@ def result_of(analysis: Analysis, found: Found, request: RunningRequest, *, is_s
         result = without_weak_topics(result, options.min_confidence)
         if not result.clusters:
             warn_of_low_confidence(request)
+    if options.overview:
+        shown = [cluster.to_dict() for cluster in result.clusters]
+        examples = typical_texts(shown, analysis.records, corpus.fields)
+        result = replace(result, overview=overview(shown, examples, options.overview))
     return replace(
         result,
         unassigned=unassigned(analysis.records, result.clusters),

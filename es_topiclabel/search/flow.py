@@ -2,12 +2,13 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from es_topiclabel.base.errors import EngineError, OptionError, TopicLabelError
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.pipeline.analysing import analyse_records
+from es_topiclabel.pipeline.overview import overview, typical_texts
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.pipeline.run import cluster_or_warn
 from es_topiclabel.result import Result
@@ -25,6 +26,8 @@ MOST_READ, MOST_READ_BYTES = 2_000, 1_000_000
 READABLE = "_readable"
 """A key of the result on its way to counting: how many hits like the window's may be read."""
 Reply = TypeVar("Reply")
+Hit = TypeVar("Hit")
+_EXAMPLES = "_examples"
 
 
 class Backend(Protocol[Reply]):
@@ -43,6 +46,9 @@ class Backend(Protocol[Reply]):
         """What `with_hits_of` makes of them."""
 
     def read(self, reply: Reply) -> Mapping[str, Any]: ...
+
+    def show(self, reply: Reply, positions: Sequence[int]) -> None:
+        """These hits of the reply take the place of the page's."""
 
 
 async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
@@ -63,12 +69,15 @@ async def find_topics(plan: SearchPlan, backend: Backend[Reply]) -> Json:
     except Exception as error:
         result = Result().to_dict()
         mark_partial(result, [f"Clustering failed: {_cause(error)}."], "clustering_failed")
-    samples, readable = result.pop(SAMPLES, {}), result.pop(READABLE, 0)
+    samples, readable, examples = result.pop(SAMPLES, {}), result.pop(READABLE, 0), result.pop(_EXAMPLES, {})
+    await _diversify(plan, backend, result)
     if plan.options.is_facet and (plan.given_facet or "topic_set" in result):
         try:
             result = await Counting(plan, ask, read_all).added_to(result, samples)
         except Exception as error:
             mark_partial(result, [f"The topics could not be counted: {_cause(error)}."], "counting_failed")
+    if plan.options.overview:
+        result["overview"] = overview(result["clusters"], examples, plan.options.overview)
     if not plan.options.keep_topics:
         result.pop("topic_set", None)
     return result
@@ -79,6 +88,9 @@ def topics_in(reply: JsonView, plan: Plan) -> Json:
     hits = top_hits(reply, plan.options.window)
     result = cluster_or_warn(hits, plan).to_dict()
     mark_partial(result, gaps(reply, "hits"), "incomplete_hits")
+    if plan.options.overview:
+        # The counts over all matches come later.
+        result[_EXAMPLES] = typical_texts(result["clusters"], as_records(hits), result["fields"])
     if not plan.options.is_facet:
         return result
     embedder, size = plan.start().embedder, len(json.dumps(hits[:5], default=str)) / 5
@@ -103,6 +115,18 @@ def top_hits(reply: JsonView, window: int) -> list[Any]:
     if not isinstance(hits, list) or not all(isinstance(hit, Mapping) for hit in hits):
         raise EngineError("the engine's reply has no list of hits")
     return hits[:window]
+
+
+def picked(hits: Sequence[Hit], positions: Sequence[int]) -> list[Hit]:
+    return [hits[position] for position in positions if position < len(hits)]
+
+
+async def _diversify(plan: SearchPlan, backend: Backend[Reply], result: Json) -> None:
+    try:
+        if turns := plan.page_by_turns(result):
+            backend.show(await backend.fetch(turns[0]), turns[1])
+    except Exception as error:
+        mark_partial(result, [f"The page is in the engine's order: {_cause(error)}."], "diversify_failed")
 
 
 async def _cluster_window(plan: SearchPlan, backend: Backend[Reply]) -> Json:

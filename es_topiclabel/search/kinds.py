@@ -25,6 +25,10 @@ class Search(NamedTuple):
     def size(self) -> int:
         return _number(self.given.get("size"), DEFAULT_SIZE)
 
+    @property
+    def start(self) -> int:
+        return _number(self.given.get("from"), 0)
+
     def without(self, keys: set[str]) -> tuple[dict[str, str], Json]:
         params = {name: value for name, value in self.params.items() if name not in keys}
         return params, {key: value for key, value in self.body.items() if key not in keys}

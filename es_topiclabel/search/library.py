@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +14,7 @@ from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.arguments import split_arguments
 from es_topiclabel.search.connection import Index, index_path, reason_of, send, sender_of
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.flow import find_topics, top_hits, topics_in, with_hits_of
+from es_topiclabel.search.flow import find_topics, picked, top_hits, topics_in, with_hits_of
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
 from es_topiclabel.search.tag_record import TAG_LOOKUP
 from es_topiclabel.topics import TopicSet
@@ -47,7 +47,7 @@ class ClientSearch:
             with suppress(Exception, OutOfTime):  # A searcher need not be allowed to ask. Words then decide.
                 field_caps = await self._send(Search(TAG_LOOKUP, {}), plan.new_deadline(), "_field_caps")
                 searches = replace(searches, field_caps={**field_caps})
-        self._response = response = await self._send(searches.filtered_page, Deadline())
+        self._response = await self._send(searches.filtered_page, Deadline())
         # The budget starts now, so that a slow engine still gets topics.
         self._deadline = plan.new_deadline()
         self._plan = _PlanUnderWay(
@@ -55,6 +55,7 @@ class ClientSearch:
             deadline=self._deadline,
         )
         ours = filtered({"ext": {EXTENSION: await find_topics(searches, self)}}, self._page.params.get("filter_path"))
+        response = self._response
         return {**response, "ext": {**response.get("ext", {}), **ours["ext"]}} if ours else response
 
     async def fetch(self, search: Search) -> Json:
@@ -78,6 +79,12 @@ class ClientSearch:
 
     def read(self, reply: Json) -> Json:
         return reply
+
+    def show(self, reply: Json, positions: Sequence[int]) -> None:
+        hits = picked(reply.get("hits", {}).get("hits", []), positions)
+        self._response = (
+            {**self._response, "hits": {**self._response["hits"], "hits": hits}} if hits else self._response
+        )
 
     async def _send(self, search: Search, deadline: Deadline, endpoint: str = "_search") -> Json:
         def post() -> Any:

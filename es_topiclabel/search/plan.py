@@ -8,8 +8,10 @@ fetch unwanted fields.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
+from es_topiclabel.base.errors import OptionError
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.base.lazy import lazy
 from es_topiclabel.options import Options
@@ -62,6 +64,12 @@ class SearchPlan:
     """Whether the caller wants the window's hits with all their source."""
     field_caps: JsonView = field(default_factory=dict)
     """The engine's reply to `TAG_LOOKUP`, if there are topics to run and it gave one."""
+
+    def __post_init__(self) -> None:
+        if self.options.diversify:
+            given = {*self.page.given, *kinds.retriever_of(self.page.body)[1]}
+            if clash := given & {"search_after", "scroll", *self._ignored_order}:
+                raise OptionError(f"'diversify' pages through the window by 'from', and cannot follow {min(clash)!r}.")
 
     @lazy
     def query(self) -> str | None:
@@ -143,6 +151,19 @@ class SearchPlan:
         is_single = {member["position"] for member in members} == {0}
         return self._with_whole_source(window) if is_single and window.size > 1 else None
 
+    def page_by_turns(self, result: JsonView) -> tuple[Search, list[int]] | None:
+        """With `diversify`, a search that shows hits as the user's does, and the positions in it of the page's hits."""
+        if not self.options.diversify or self.options.selected:
+            return None
+        order, start, end = by_turns(result), self.page.start, self.page.start + self.page.size
+        if order[start:end] == list(range(len(order)))[start:end]:
+            return None
+        if not start and end >= len(order):
+            return self.page, [*order, *range(len(order), end)]
+        params, body = self.page.without(_PAGING | _EXTRAS - {"explain"})
+        wide = Search(params, kinds.without_side_effects(body) | {"size": max(len(order), end)})
+        return wide, [*order, *range(len(order), end)][start:end]
+
     def all_matches(self, aggregations: JsonView) -> Search:
         """A search for these aggregations alone, over the matches that the page can show."""
         params, body = self._ours.without(SOURCE | COMPUTED | _ORDERING)
@@ -215,6 +236,14 @@ class SearchPlan:
 
     def _is_marked(self, window: Search) -> bool:
         return window.body.get("post_filter") is self._marking
+
+
+def by_turns(result: JsonView) -> list[int]:
+    """The window's positions: the first hit of each topic, then the second, and so on. Those in none are one more."""
+    lists = [*(cluster["documents"] for cluster in result["clusters"]), result["unassigned"]]
+    topics = {member["position"]: topic for topic, members in reversed([*enumerate(lists)]) for member in members}
+    turns = [count() for _ in lists]
+    return sorted(sorted(topics), key=lambda position: next(turns[topics[position]]))
 
 
 def _cut(limit: int, setting: str) -> str:

@@ -141,6 +141,6 @@ async def _completed(request: Request, item: _Item, page: bytes, turns: asyncio.
     try:
         async with turns:
             result = await item.search.topics(arrived, post, budget)
-        return await run_in_threadpool(splicing.with_topics, page, result)
+        return await run_in_threadpool(item.search.completed, page, result)
     except OptionError as error:
         return encode(engine_shaped(error))

@@ -19,7 +19,7 @@ from es_topiclabel.server.upstream import Reply
 
 _SHOWN = {
     *("clusters", "unassigned", "other", "compare", "measures", "algorithm", "labeler", "language", "fields"),
-    *("noun_phrases", "usage", "took_ms", "partial", "warning_codes"),
+    *("noun_phrases", "usage", "took_ms", "partial", "warning_codes", "overview"),
     *("id", "key", "label", "labels", "text", "size", "score", "confidence", "count", "aggregations"),
     *("documents", "filter"),
 }

@@ -17,7 +17,6 @@ from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.multi_search import multi_search
 from es_topiclabel.server.operator_sets import shown_reply
 from es_topiclabel.server.replies import in_spite_of, reply, untouched
-from es_topiclabel.server.splicing import with_topics
 from es_topiclabel.server.topic_search import TopicSearch, discard
 from es_topiclabel.server.upstream import Reply, Upstream, raw_path, raw_query
 
@@ -75,7 +74,7 @@ async def _search(request: Request, data: bytes, index: str) -> Response | bytes
             return await untouched(request, answer)
         page.set_result(answer.body)
         try:
-            text = await run_in_threadpool(with_topics, answer.body, await topics)
+            text = await run_in_threadpool(search.completed, answer.body, await topics)
         except OptionError:
             raise
         except Exception as error:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import pickle
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import reason_of
 from es_topiclabel.search.filter_path import filtered
-from es_topiclabel.search.flow import find_topics, topics_in, with_hits_of
+from es_topiclabel.search.flow import find_topics, picked, topics_in, with_hits_of
 from es_topiclabel.search.library import finish
 from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
 from es_topiclabel.server import jobs, operator_sets, splicing
@@ -25,7 +25,7 @@ from es_topiclabel.server.worker import Job
 
 # How a reply to a search, or to a multi-search of one, begins. It differs between searches that find the same.
 _TIMINGS = re.compile(rb'\A(?:\{(?:"pit_id":"[^"]*",)?"took":\d+,(?:"responses":\[)?)*')
-_APPLIED_LATER = dict.fromkeys(["count_all", "selected", "topic_aggs", "timeout_ms"])
+_APPLIED_LATER = dict.fromkeys(["count_all", "selected", "topic_aggs", "diversify", "timeout_ms"])
 
 
 class Asked(NamedTuple):
@@ -118,6 +118,12 @@ class _Backend:
 
     def read(self, reply: bytes) -> Json:
         return jobs.read_search_reply(reply)
+
+    def show(self, reply: bytes, positions: Sequence[int]) -> None:
+        responses = splicing.value_of(reply, "responses")
+        outer = splicing.value_of(splicing.items(responses)[0] if responses else reply, "hits")
+        if hits := picked(splicing.items(splicing.value_of(outer or b"{}", "hits") or b"[]"), positions):
+            self.job.ask("replace_hits", splicing.as_array(hits))
 
     def _cache_key(self, reply: bytes) -> bytes:
         """Of the window's content and the options, so a caller gets only what their own hits would have given."""

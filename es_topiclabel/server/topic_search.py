@@ -16,7 +16,7 @@ from es_topiclabel.search.connection import index_path
 from es_topiclabel.search.flow import top_hits
 from es_topiclabel.search.plan import Search, SearchPlan
 from es_topiclabel.search.tag_record import TAG_LOOKUP
-from es_topiclabel.server import jobs, search_job
+from es_topiclabel.server import jobs, search_job, splicing
 from es_topiclabel.server.asking import Asking
 from es_topiclabel.server.budget import Budget
 from es_topiclabel.server.parsing import encode, parse_search
@@ -49,6 +49,7 @@ class TopicSearch:
         self.timeout_ms = int(options["timeout_ms"])
         self.is_private_click = self._asked.has_operators_set and bool(self._parsed.selected)
         self._window: bytes | None = None
+        self._hits: bytes | None = None
         self._early_count: asyncio.Future[Reply] | None = None
 
     async def page(self) -> bytes:
@@ -78,7 +79,16 @@ class TopicSearch:
                 discard(self._early_count)
         return result
 
+    def completed(self, page: bytes, topics: bytes | None) -> bytes:
+        """The engine's reply with all that we add or change. It belongs off the loop."""
+        if self._hits and (outer := splicing.value_of(page, "hits")):
+            page = splicing.with_member(page, "hits", splicing.with_member(outer, "hits", self._hits))
+        return splicing.with_topics(page, topics)
+
     # What the worker may ask for.
+
+    async def replace_hits(self, hits: bytes) -> None:
+        self._hits = hits
 
     async def fetch_page(self) -> bytes:
         self._window = await asyncio.shield(self._page)

@@ -89,7 +89,8 @@ def test_discover_goes_level_by_level_within_the_budget_and_says_so(model, caplo
     kept = topics.cluster(HITS, topics=found, depth=2)
     assert facet(kept) == TRUTH
     assert (
-        sum(one.clusters[0].labels[0].origin["source"] == "llm" for one in kept.clusters if one.clusters) >= calls - 1
+        sum((one.clusters[0].labels[0].origin or {}).get("source") == "llm" for one in kept.clusters if one.clusters)
+        >= calls - 1
     )
     assert len(model.bodies) == calls
 

@@ -13,7 +13,7 @@ from tests.support.stand_in import Answer, stand_in
 SECRET = "hushword"
 BODY = {"query": shop.QUERY, "sort": ["number"]}
 ALL = {"filter_query": {"query": {"match_all": {}}}}
-EVERYTHING = {"keep_topics": True, "count_all": True, "compare": ["wcc"]}
+EVERYTHING = {"keep_topics": True, "count_all": True, "compare": ["wcc"], "overview": True}
 
 
 def topic(key, word, index):
