@@ -33,7 +33,7 @@ class Dictionary:
         self._stop_stems = {stem for word in options.stop_words for stem in self._plain_stems(word)}
         self._banned = {self._plain_stems(label) for label in banned} - {()}
         self._phrases = {stems for stems in (*self._synonyms, *self._banned) if len(stems) > 1}
-        self._is_plain = not (self._synonyms or self._stop_stems or self._banned)
+        self._changing = self._stop_stems.union(*self._synonyms, *self._banned)
 
     def split(self, text: str) -> list[str]:
         """The tokens of `text`. A synonym of several words becomes one token, and a banned phrase a gap."""
@@ -61,10 +61,13 @@ class Dictionary:
     def look_up(self, words: Collection[str]) -> list[Entry]:
         if self._accented:
             words = list(map(self._accented.get, words, words))
-        if self._is_plain:
+        if not self._changing:
             return self._look_up(words)
         plain = self._look_up([GAP if " " in word else word for word in words])
-        return [self._changed(word, *entry) for word, entry in zip(words, plain, strict=True)]
+        return [
+            self._changed(word, *entry) if entry[0] in self._changing or " " in word else entry
+            for word, entry in zip(words, plain, strict=True)
+        ]
 
     def _changed(self, word: str, stem: str, traits: int) -> Entry:
         if " " in word:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, unit_rows
+from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, membership, unit_rows
 
 ORIGIN_SHARE = 0.9
 """Of the mean vector, since what all documents share is no topic. With all of it, a lone topic would have no centre."""
@@ -52,8 +52,9 @@ class Space:
 
     @classmethod
     def around_mean(cls, words: Sparse, vectors: Floats | None, is_counted: Mask, vector_share: float) -> Self:
-        if vectors is None or not (counted := vectors if is_counted.all() else vectors[is_counted]).any():
+        rows = membership([is_counted.nonzero()[0]], len(is_counted))
+        if vectors is None or not (total := (rows @ vectors)[0]).any():
             return cls.of(words, None, np.zeros(0), 0)
-        mean = counted.mean(axis=0, dtype=np.float64)
+        mean = total.astype(float) / len(rows.indices)
         length = round(ORIGIN_SHARE * float(np.linalg.norm(mean)), 3)
         return cls.of(words, vectors, unit_rows(as_bytes(mean[None]))[0] * length, vector_share)

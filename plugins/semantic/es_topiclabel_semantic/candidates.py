@@ -209,7 +209,8 @@ class Names:
         frequency = np.append(np.bincount(prominence.indices, minlength=prominence.shape[1]), len(self.corpus) + 1)
         rarest = self._own[frequency[self._own[:, names]].argmin(axis=0), names]
         by_term = Matrix.of_pairs(names, rarest, np.ones(len(names)), (self._first_subject, len(frequency) - 1))
-        means, names, bounds = mentions(prominence, by_term.transposed(), self._own, frequency[rarest].sum())
+        by_name = np.asfortranarray(self._own)
+        means, names, bounds = mentions(prominence, by_term.transposed(), by_name, frequency[rarest].sum())
         return Matrix(means, names, bounds, (len(self.corpus), self._first_subject))
 
     def _worded(self, members: Matrix) -> Listed:

@@ -140,12 +140,12 @@ def _members(anchors: Ints) -> Sparse:
 
 
 def _centroids(points: Floats, anchors: Ints) -> Floats:
-    return _on_grid(unit_rows(_members(anchors) @ points))
+    return _on_grid(unit_rows(Matrix.of(_members(anchors)) @ points))
 
 
 def _on_grid(unit_vectors: Floats) -> Floats:
-    """Their dot products are then exact in float32, and so the same for any number of BLAS threads."""
-    rounded: Floats = np.multiply(unit_vectors, GRID, dtype=np.float32)
-    np.rint(rounded, out=rounded)
-    rounded /= GRID
-    return rounded
+    """In place. Their dot products are then exact in float32, and so the same for any number of BLAS threads."""
+    unit_vectors *= GRID
+    np.rint(unit_vectors, out=unit_vectors)
+    unit_vectors /= GRID
+    return unit_vectors

@@ -57,20 +57,22 @@ class General:
         columns = np.full(len(subjects), len(shortlist), np.int32)
         columns[shortlist] = np.arange(len(shortlist))
         shape = index.weights.shape[0], len(shortlist) + 1
-        cues = index.weights._replace(indices=columns[index.weights.indices], shape=shape)
-        scores = np.multiply((words._replace(indices=stems) @ cues).T[:-1], CUE_WEIGHT, dtype=np.float32, order="C")
-        no_subject = NO_SUBJECT
+        cues = Matrix(CUE_WEIGHT * index.weights.data, columns[index.weights.indices], index.weights.indptr, shape)
+        # Rows × subjects. They are large, so they are changed in place.
+        scores, no_subject = (words._replace(indices=stems) @ cues)[:, :-1].astype(np.float32), NO_SUBJECT
         if embedder and len(shortlist) and corpus.vectors is not None:
-            cosines = _vectors(embedder, corpus.language, shortlist.tolist()) @ corpus.vectors.T
-            is_borne_out |= cosines.max(axis=1) >= SURE_COSINE
-            scores, no_subject = scores + cosines, NO_SUBJECT_WITH_VECTORS
-        shortlist, scores = shortlist[is_borne_out], scores[is_borne_out]
-        highest = scores.max(axis=0, initial=no_subject)
-        chances = np.exp(SHARPNESS * (scores - highest))
-        chances /= chances.sum(axis=0) + np.exp(SHARPNESS * (no_subject - highest))
-        covers = index.covers[:, shortlist]
-        touched = np.flatnonzero(covers.any(axis=1))
-        return [subjects[at] for at in touched], covers[touched] @ chances
+            cosines = corpus.vectors @ _vectors(embedder, corpus.language, shortlist.tolist()).T
+            is_borne_out |= cosines.max(axis=0) >= SURE_COSINE
+            scores, no_subject = np.add(scores, cosines, out=cosines), NO_SUBJECT_WITH_VECTORS
+        shortlist, scores = shortlist[is_borne_out], scores.compress(is_borne_out, axis=1)
+        highest = scores.max(axis=1, keepdims=True, initial=no_subject)
+        scores -= highest
+        scores *= SHARPNESS
+        chances = np.exp(scores, out=scores)
+        chances /= chances.sum(axis=1, keepdims=True) + np.exp(SHARPNESS * (no_subject - highest))
+        covered = index.covered_by[shortlist]
+        touched = np.flatnonzero(covered.any(axis=0))
+        return [subjects[at] for at in touched.tolist()], (chances @ covered[:, touched]).T
 
 
 class _CueIndex:
@@ -91,10 +93,10 @@ class _CueIndex:
         self.weights = Matrix.of_pairs(stems, owners, weights, shape)
         """Stems × subjects. A cue counts less the later it stands in its list, and the more subjects share it."""
         place_of_name = {subject.name: at for at, subject in enumerate(subjects)}
-        self.covers = np.zeros((len(subjects), len(subjects)), dtype=np.float32)
-        """Subjects × subjects: 1 where the first is the second, or one of its ancestors."""
+        self.covered_by = np.zeros((len(subjects), len(subjects)), dtype=np.float32)
+        """Subjects × subjects: 1 where the second is the first, or one of its ancestors."""
         for at, subject in enumerate(subjects):
-            self.covers[[place_of_name[name] for name in subject.path], at] = 1
+            self.covered_by[at, [place_of_name[name] for name in subject.path]] = 1
 
 
 _cue_index = cache(_CueIndex)
