@@ -27,5 +27,5 @@ def _pattern() -> re.Pattern[str]:
 
 def _words(text: str) -> str:
     """Each word in lower case and without accents, with a space after it."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    plain = text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return _PUNCTUATION.sub(" ", f"{plain} ").lstrip()

@@ -162,6 +162,10 @@ class Names:
         order = np.lexsort(
             (-(log_odds + SHORTLIST["fit_if_given" if self._for_given else "fit"] * np.log(fit + 0.01)).round(3), group)
         )
+        if not (self._for_given or self._request.options.assign_all):
+            # Spelling and reading a name costs more than judging it. Each group keeps its first two in any case.
+            ranks = np.arange(len(order)) - group[order].searchsorted(group[order])
+            order = order[(chance[order] >= SHORTLIST["least_chance"]) | (ranks < 2)]
         signals = {sign: values[order] for sign, values in signals.items()}
         return Candidates(group[order], name[order], chance[order], fit[order], signals)
 

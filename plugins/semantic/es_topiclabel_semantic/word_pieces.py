@@ -45,8 +45,10 @@ class WordLlama(PieceVectors):
 
     def split(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         # One string goes through the tokenizer faster than a batch.
-        joined = f" {self.SEPARATOR} ".join([text.replace(self.SEPARATOR, " ") for text in [*texts, ""]])
-        joined = " ".join(joined.replace("’", "'").split())
+        if (joined := "\n".join([*texts, ""])).count("\n") > len(texts):
+            return self.split([text.replace("\n", " ") for text in texts])
+        joined = joined.replace(self.SEPARATOR, " ").replace("\n", f" {self.SEPARATOR} ").replace("’", "'")
+        joined = " ".join(joined.split())
         pieces = np.array(self._tokenizer.encode(joined, add_special_tokens=False).ids, dtype=np.int32)
         is_separator = pieces == self._separator
         return pieces[~is_separator], np.append(0, is_separator.nonzero()[0] - np.arange(len(texts)))
