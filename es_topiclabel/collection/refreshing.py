@@ -20,8 +20,10 @@ from es_topiclabel.topics.assigning import bars_of, set_as_model
 from es_topiclabel.topics.keeping import keep_topics
 from es_topiclabel.topics.learning import HIGHEST_BAR, assigned, with_profiles
 
-EXPLAINED, EXPLAINED_WITHOUT_COUNTS, EXPLAINED_BY_NAME = 0.85, 0.6, 0.4
+EXPLAINED, EXPLAINED_WITHOUT_COUNTS, EXPLAINED_BY_NAME = 0.85, 0.5, 0.3
 """An old topic explains a document if it has this part of the document's similarity to its fresh topic."""
+UNEXPLAINED_SHARE, MARGIN = 0.25, 1.5
+"""A new topic needs this share of unexplained documents. It also learns from those that miss by this factor."""
 
 Find = Callable[[Sequence[Record], RunningRequest], tuple[Analysis, Result]]
 
@@ -54,11 +56,13 @@ def refreshed(old: TopicSet, analysis: Analysis, request: RunningRequest, find: 
     for cluster, seed, group in zip(leaves, seeds, drawn, strict=True):
         assert group.profile
         is_near = (strengths := strengths_of(group)) >= min(group.profile.min_similarity, HIGHEST_BAR)
-        core = group.rows[is_near & (similarity[group.rows] < explained * strengths)]
+        near, parts = group.rows[is_near], similarity[group.rows[is_near]] / strengths[is_near]
+        core = near[parts < explained]
         is_unnamed = taken.isdisjoint([cluster.key, cluster.label.casefold()])
-        if is_unnamed and np.isin(seed.rows, core).mean() >= 0.5 and (not rise or rise.is_new(core)):
-            kept.append((cluster, Group(core, cluster.labels)))
-            nearest[core] = -1
+        if is_unnamed and np.isin(seed.rows, core).mean() >= UNEXPLAINED_SHARE and (not rise or rise.is_new(core)):
+            members = np.union1d(seed.rows, near[parts < MARGIN * explained])
+            kept.append((cluster, Group(members, cluster.labels)))
+            nearest[members] = -1
     for at, name in enumerate(old.entries if old.is_written else ()):
         if len(members := np.flatnonzero(nearest == at)):
             group = Group(members, labels := (Label(name.label),), cues=[*name.words])

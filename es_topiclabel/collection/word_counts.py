@@ -10,8 +10,10 @@ from es_topiclabel.topics.parts import MOST_BUCKETS, packed, unpacked
 
 STEPS = 8
 """A count is stored as one byte, in so many steps to each doubling."""
-NOVEL, FEWEST = 0.1, 500
-"""A document is novel from this share of new words. Topics are sought in twice as many, and at least in the fewest."""
+NOVEL, FIT_WEIGHT = 0.3, 0.4
+"""The share of new words from which a document is novel, and what its fit to the set counts against that share."""
+PARTS, FEWEST = 6, 500
+"""Topics are sought in twice the novel documents, but in one of so many parts at least, and in the fewest."""
 NEW_SHARE, SIGMAS = 0.6, 3
 """A theme is new if this share of its words' use was not there before, and so far beyond chance."""
 
@@ -39,9 +41,9 @@ class Rise:
 
     def suspects(self, similarity: Floats) -> Ints:
         """The rows with new words, among others that the set fits worst. Among all rows a small theme would drown."""
-        novelty = self._corpus.tfidf.power(2) @ ((self._excess - 2 * self._variance**0.5).clip(0) / self._now)
-        count = max(2 * int(np.count_nonzero(novelty > NOVEL)), FEWEST, len(novelty) // 8)
-        return np.sort((similarity / 2 - novelty).argsort(kind="stable")[:count])
+        novelty = self._corpus.tfidf.power(2) @ ((self._excess - self._variance**0.5).clip(0) / self._now)
+        count = max(2 * int(np.count_nonzero(novelty > NOVEL)), FEWEST, len(novelty) // PARTS)
+        return np.sort((FIT_WEIGHT * similarity - novelty).argsort(kind="stable")[:count])
 
     def is_new(self, rows: Ints) -> bool:
         inside = presence(self._corpus.term_weights[rows]).sum(axis=0)
