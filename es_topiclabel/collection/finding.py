@@ -12,7 +12,7 @@ from es_topiclabel.collection.assigning import lineages_of
 from es_topiclabel.collection.refreshing import refreshed
 from es_topiclabel.collection.sampling import Sample
 from es_topiclabel.collection.word_counts import word_counts
-from es_topiclabel.pipeline.analysing import Analysis, analyse_records
+from es_topiclabel.pipeline.analysing import analyse_records
 from es_topiclabel.pipeline.finding import find_topics
 from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.plan import Plan
@@ -31,11 +31,10 @@ WHOLE_SET = {"depth": limits.MAX_DEPTH, "min_confidence": 0}
 def sample_topics(sample: Sample, plan: Plan) -> tuple[TopicSet, Result]:
     """With the option `topics`, that set is refreshed."""
     request, old, records = plan.start(), plan.options.topic_set, as_records(sample.documents)
+    bare = request.with_options(measures=False, compare=())
     before = analyse_records(records, request) if old and old.entries and records else None
     try:
-        found = request.deadline.run(
-            lambda: refreshed(old, before, request, _find) if old and before else _find(records, request)[1]
-        )
+        found = request.deadline.run(lambda: refreshed(old, before, bare) if old and before else _find(records, bare))
     except OutOfTime:
         raise OptionError(f"No topics were found within timeout_ms, {plan.options.timeout_ms:,} ms.") from None
     if not found.topic_set or not (before.corpus.has_text.any() if before else found.clusters):
@@ -51,7 +50,7 @@ def sample_topics(sample: Sample, plan: Plan) -> tuple[TopicSet, Result]:
     if old and before:
         if topic_set.entries != old.entries or any(entry.learnt_bands() is None for entry in old.entries):
             topic_set = with_new_rules(topic_set, analysis.corpus, analysis.records_by_row, assigning)
-        quietly = assigning.with_options(topics=old, measures=False, compare=())
+        quietly = replace(bare.with_options(**WHOLE_SET), deadline=Deadline())
         earlier = result_of(before, assign_topics(before, old, quietly), quietly)
         moved = sum(map(ne, lineages_of(earlier, len(records)), lineages_of(result, len(records))))
         new = tuple(topic.key for topic in topic_set.entries[len(old.entries) :])
@@ -70,7 +69,6 @@ def without_comparison(plan: Plan) -> Plan:
     return replace(plan, options=plan.options.model_copy(update={"compare": ()}))
 
 
-def _find(records: Sequence[Record], request: RunningRequest) -> tuple[Analysis, Result]:
-    request = request.with_options(topics=None, keep_topics=True, measures=False, compare=())
-    analysis = analyse_records(records, request)
-    return analysis, result_of(analysis, find_topics(analysis, request), request)
+def _find(records: Sequence[Record], request: RunningRequest) -> Result:
+    analysis = analyse_records(records, request := request.with_options(topics=None, keep_topics=True))
+    return result_of(analysis, find_topics(analysis, request), request)

@@ -17,8 +17,11 @@ def test_the_guide_leads_from_a_csv_to_this_months_new_theme(topics, tmp_path):
         dict(zip(("created", "subject", "body"), [one["created"], *one["text"].split(": ")], strict=True))
         for one in year()
     ]
-    write_records(tmp_path / "tickets.csv", rows)
-    script = "\n".join(re.findall(r"^```sh\n(.*?)^```", GUIDE.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE))
+    # December's tickets come after the topics were discovered.
+    write_records(tmp_path / "tickets.csv", [row for row in rows if row["created"] < "2025-12"])
+    write_records(tmp_path / "later.csv", rows)
+    steps = re.findall(r"^```sh\n(.*?)^```", GUIDE.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    script = "\n".join([*steps[:2], "mv later.csv tickets.csv", *steps[2:]])
     environment = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
     printed = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=environment, text=True)
     planted = [row for row in rows if row["subject"] == "Aquarium pump"]
