@@ -17,6 +17,7 @@ SHORT_CHARACTERS = 60
 """A shorter text is too short to tell, and is read together with the others in its script."""
 MINORITY_SHARE = 0.04
 """Short texts are misjudged now and then, so a detected language must be this common in the list to be believed."""
+PLAINLY_ENGLISH = 0.8
 
 _SCRIPTS = {"ja": "\u3041-\u30fa", "ko": HANGUL, "th": THAI, "zh": "\u3400-\u9fff"}
 _OWN_SCRIPT = re.compile(f"[{''.join(_SCRIPTS.values())}]")
@@ -42,7 +43,10 @@ def fill_languages(texts: Sequence[str], declared: Sequence[str | None]) -> list
         # Titles and names have no stop words, and show no sign of another language.
         counts[DEFAULT_LANGUAGE] += plain
     pooled: dict[int, str | None] = {}
-    if doubtful and len(doubtful) >= min(enough, len(texts)):
+    # In a list that is plainly English, a few names such as "La Plata" are not worth loading the model.
+    is_english = counts[DEFAULT_LANGUAGE] >= PLAINLY_ENGLISH * len(texts)
+    suspects = [row for row in doubtful if not is_english or _foreign_signs(samples[row]) > 1]
+    if suspects and len(suspects) >= min(enough, len(texts)):
         step = -(-len(doubtful) // SAMPLE_DOCUMENTS)
         pooled = _pooled({row: text for row, text in enumerate(samples) if not found[row]})
         detected = {row: _detect(samples[row]) for row in doubtful[::step]}
@@ -89,6 +93,13 @@ def _evident_language(sample: str) -> str | None:
 
 def _may_be_foreign(sample: str) -> bool:
     return bool(_FOREIGN_LETTER.search(sample)) or not _FOREIGN_WORDS.isdisjoint(sample.split())
+
+
+def _foreign_signs(sample: str) -> int:
+    """Foreign words and letters, less English stop words."""
+    words = set(sample.split())
+    english = (language(DEFAULT_LANGUAGE).stop_words & words) - _SHARED_WORDS
+    return len(_FOREIGN_WORDS & words) + len(_FOREIGN_LETTER.findall(sample)) - len(english)
 
 
 def _detect(sample: str) -> str | None:

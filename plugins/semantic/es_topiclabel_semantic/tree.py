@@ -57,13 +57,14 @@ class Tree:
         """A node gains by its merges below the height and loses by those above. It stays if it beats its parts."""
         sizes, leaves = list(map(len, self.rows)), len(self.rows) - len(self._merges)
         least = WEIGHTS["topics"]["least_chance"]
+        worths, cohesion = worth.tolist(), TREE["cohesion"]
         cuts = [[leaf] if sizes[leaf] >= smallest else [] for leaf in range(leaves)]
-        totals, gains = [worth.item(leaf) * len(cuts[leaf]) for leaf in range(leaves)], [0.0] * leaves
+        totals, gains = [worths[leaf] * len(cuts[leaf]) for leaf in range(leaves)], [0.0] * leaves
         for node, (left, right, own) in enumerate(self._merges, leaves):
             gains.append(gains[left] + gains[right] + 2 * sizes[left] * sizes[right] / sizes[node] * (height - own))
-            whole, split = worth.item(node) + TREE["cohesion"] * gains[node], totals[left] + totals[right]
+            whole, split = worths[node] + cohesion * gains[node], totals[left] + totals[right]
             # A node without a good name gives way to parts that have some.
-            is_whole = whole > split and sizes[node] >= smallest and not worth[node] < least * sizes[node] <= split
+            is_whole = whole > split and sizes[node] >= smallest and not worths[node] < least * sizes[node] <= split
             cuts.append([node] if is_whole else cuts[left] + cuts[right])
             totals.append(whole if is_whole else split)
         return cuts[-1]
