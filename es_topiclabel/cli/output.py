@@ -121,11 +121,11 @@ def inputs_of(context: typer.Context, but: str = "") -> list[str]:
 
 
 def _write_page(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:
-    from es_topiclabel.server.workbench.pages import report_page
+    from es_topiclabel.server.workbench.pages import saved_page
 
     hits = [{"_id": hit.id, "_source": text} for hit, text in zip(as_records(answer.hits), texts, strict=True)]
     about = {"total": answer.total, "row_numbers": answer.row_numbers, "is_sample": answer.is_sample}
-    atomic.write_text(path, report_page(answer.title, {"result": answer.result, "hits": hits, **about}))
+    atomic.write_text(path, saved_page(answer.title, "report", {"result": answer.result, "hits": hits, **about}))
 
 
 def _write_sheet(path: Path, answer: Answer, texts: list[dict[str, str]]) -> None:

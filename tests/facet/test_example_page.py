@@ -57,6 +57,9 @@ def test_the_facet_filters_and_stays_still(app_url, chromium_path):
         page.get_by_role("button", name="Next").click()
         assert shown()[:2] == (total, facet)
         assert set(shown()[2]).isdisjoint(first_page)
+        expect(page.get_by_role("navigation")).to_contain_text(f"Page 2 of {-(-total // 10)}")
+        page.get_by_role("button", name="Previous").evaluate("button => { button.click(); button.click() }")
+        assert shown() == (total, facet, first_page)
         page.get_by_label("Sort by").select_option("shortest")
         assert shown()[:2] == (total, facet)
         assert shown()[2] != first_page
@@ -67,6 +70,8 @@ def test_the_facet_filters_and_stays_still(app_url, chromium_path):
         page.get_by_role("checkbox").nth(1).check()
         assert facet[0][1] < shown()[0] <= facet[0][1] + facet[1][1]
         assert shown()[1] == facet
+        page.get_by_role("button", name="Clear").click()
+        assert shown()[:2] == (total, facet)
 
         page.get_by_label("Search for").fill("zebra")
         page.keyboard.press("Enter")
@@ -74,6 +79,10 @@ def test_the_facet_filters_and_stays_still(app_url, chromium_path):
         assert not errors
 
 
-def test_the_browser_cannot_name_a_file(app_url):
-    reply = urllib3.request("POST", f"{app_url}/search", json={"words": "java", "topics": str(APP)})
-    assert (reply.status, reply.json()) == (400, {"error": "'topics' must be a topic set."})
+@pytest.mark.parametrize(
+    "mistake", [{"topics": str(APP)}, {"page": 0}, {"page": 5000}, {"sort": "x"}, {"selected": ["x"]}]
+)
+def test_a_file_name_or_any_other_mistake_is_refused(app_url, mistake):
+    reply = urllib3.request("POST", f"{app_url}/search", json={"words": "java", **mistake})
+    assert reply.status == 400
+    assert next(iter(mistake)) in reply.json()["error"]

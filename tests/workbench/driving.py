@@ -87,8 +87,14 @@ class Workbench:
     def result(self):
         return json.loads(self.export("Result as JSON"))
 
-    def table(self):
-        return list(csv.DictReader(io.StringIO(self.export("Table as CSV"), newline="")))
+    def table(self, separator=","):
+        return list(csv.DictReader(io.StringIO(self.export("Table as CSV"), newline=""), delimiter=separator))
+
+    def rename(self, topic, name):
+        topic.click()
+        self.button("Rename").click()
+        self.page.get_by_role("textbox", name="Name").fill(name)
+        self.page.keyboard.press("Enter")
 
     def run_snippet(self, language, *interpreter):
         """What the copied request prints."""

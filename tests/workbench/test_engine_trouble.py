@@ -98,3 +98,29 @@ def test_a_login_that_may_only_search_can_name_its_index(new_page, front, sample
     bench.page.get_by_role("textbox", name="Index").fill(sample_index)
     bench.page.keyboard.press("Enter")
     expect(bench.topics.first).to_be_visible()
+
+
+def test_a_click_on_a_topic_says_that_the_engine_hangs(page, front, tickets_index):
+    front.guard, recovered = None, threading.Event()
+    bench = Workbench(page, front.url).open(tickets_index)
+    front.guard = lambda *_: recovered.wait(60) and None
+    try:
+        bench.topics.first.click()
+        expect(page.locator("#hits")).to_contain_text("The search engine has not answered yet")
+        page.locator("#hits").get_by_role("button", name="Try again").click()
+    finally:
+        recovered.set()
+    expect(page.locator("#hits")).to_contain_text("30 of 100 are shown")
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ({"message": "Too many requests"}, "Too many requests"),
+        ({"error": {"type": "circuit_breaking_exception"}}, "circuit_breaking_exception"),
+        ({"error": {"reason": 'The remote said: {"error": {"reason": "no shards"}}'}}, "The remote said: no shards"),
+    ],
+)
+def test_a_failure_is_told_in_words(page, front, sample_index, reply, said):
+    front.guard = lambda *_: (500, {}, reply)
+    expect(Workbench(page, front.url).open(sample_index).notice.locator("p")).to_have_text(said)

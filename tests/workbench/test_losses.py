@@ -74,14 +74,14 @@ def test_the_export_is_the_users_own_table(mercury):
     expect(mercury.hits.last).to_contain_text(f"Café {MARKUP}")
     expect(mercury.page.locator("#hits img, #hits b")).to_have_count(0)
 
-    table = mercury.table()
-    assert [row["Key"] for row in table] == [*(str(2**60 + at) for at in range(12)), "'=1+1"]
+    table = mercury.table(";")
+    assert [row["Key"] for row in table] == [*(str(2**60 + at) for at in range(12)), "=1+1"]
     assert [int(row["row"]) for row in table] == [2, 3, 4, *range(6, 16)]
     assert {row["topic"] for row in table} == {"own"}
     assert {row["topic_2"].split(" > ")[0] for row in table[:12]} == set(mercury.labels())
     assert all(0 <= float(row["confidence"]) <= 1 for row in table[:12])
 
-    table = mercury.search("kayak OR crema").table()
+    table = mercury.search("kayak OR crema").table(";")
     assert [bool(row["topic_2"]) for row in table[2:12]] == [False] * 4 + [True] * 6
 
 
@@ -93,6 +93,18 @@ def test_a_long_file_is_exported_whole(mercury):
     main_topics = {(row["kind"], row["topic"].split(" > ")[0]) for row in table}
     assert len(main_topics) == 3
     assert all(topic for _, topic in main_topics)
+
+
+def test_a_files_json_has_every_match_with_the_topic_that_is_shown(mercury):
+    mercury.upload("tickets.csv", as_sheet(records := tickets(450)))
+    expect(mercury.summary).to_contain_text("in 450 hits")
+    result = mercury.search("kayak OR coffee").result()
+    clusters = result["clusters"]
+    assert {(one["label"], one["size"]) for one in clusters} == {(label, 150) for label in mercury.labels()}
+    assert 150 * len(clusters) + len(result["unassigned"]) == 300 > len(result["unassigned"])
+    for cluster in clusters:
+        assert len({records[member["position"]]["kind"] for member in cluster["documents"]}) == 1
+        assert all(member["id"] == str(member["position"] + 2) for member in cluster["documents"])
 
 
 def test_choose_the_sheet_and_the_header_row(mercury):

@@ -8,6 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from es_topiclabel.sources.files import read_records
 from tests.files.texts import DOCUMENTS, MARKUP
 from tests.support.engine import temporary_index
 from tests.workbench.driving import Workbench
@@ -25,7 +26,7 @@ def test_search_an_index(bench, sample_index):
 
 
 def test_a_topic_filters_the_hits_and_opens(bench, sample_index):
-    page = bench.open(sample_index, max_clusters=3).page
+    page = bench.open(sample_index, max_clusters=3, depth=2).page
     bench.page.get_by_text("More options").click()
     bench.setting("count_all").uncheck()
     topic = next(cluster for cluster in bench.result()["clusters"] if cluster["clusters"])
@@ -116,6 +117,7 @@ def test_the_saved_page_works_alone(page, tmp_path):
     documents = [each | {"text": each["text"] + MARKUP, "owner": "private@example.org"} for each in DOCUMENTS]
     (tmp_path / "a&b.json").write_text(json.dumps(documents))
     flags = ["--html", tmp_path / "a.html", "--compare", "wcc", "--keep-topics", "--json"]
+    flags += ["--table", tmp_path / "a.csv"]
     result = json.loads(subprocess.check_output([*COMMAND, "cluster", tmp_path / "a&b.json", *flags]))
     assert "private@" not in (tmp_path / "a.html").read_text("utf-8")
     page.goto((tmp_path / "a.html").as_uri())
@@ -127,13 +129,16 @@ def test_the_saved_page_works_alone(page, tmp_path):
     expect(saved.details).to_contain_text(re.compile(r"\d+% confidence"))
     assert saved.result() == result
     assert json.loads(saved.export("Topic set")) == result["topic_set"]
-    assert {row["topic"] for row in saved.table()} == set(saved.labels())
+    assert [(row["text"], row["topic"]) for row in saved.table()] == [
+        (row["text"], row["topic"]) for row in read_records(tmp_path / "a.csv")
+    ]
     saved.button("Compare labelers").click()
     expect(page.get_by_role("columnheader", name="wcc")).to_be_visible()
 
     page.get_by_role("slider").fill("1")
     expect(page.locator("#no-topics")).to_contain_text("a confidence of 100% or more")
     assert len(saved.result()["unassigned"]) == 12
+    assert [(row["row"], row["topic"]) for row in saved.table()] == [(str(at + 1), "") for at in range(12)]
 
 
 def test_the_tree_names_a_labels_origin(with_plugin):

@@ -1,18 +1,19 @@
 """Confidence, counts over all matches, and topics that are discovered, edited and kept."""
 
 import json
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from es_topiclabel import TopicSet
-from tests.workbench.driving import TICKETS, as_sheet
+from es_topiclabel import TopicLabeler, TopicSet
+from tests.workbench.driving import TICKETS, Workbench, as_sheet
 
 
 @pytest.fixture(params=["index", "file"])
 def tickets(request, bench, tickets_index):
     """300 tickets on three subjects, of which 30 are clustered."""
-    bench.open(tickets_index, window=30, depth=1)
+    bench.open(tickets_index, window=30)
     if request.param == "file":
         bench.upload("tickets.csv", as_sheet(TICKETS))
         expect(bench.page).to_have_title("tickets.csv · es-topiclabel")
@@ -55,20 +56,23 @@ def test_a_click_pages_through_all_matches(tickets):
     assert len({text[:16] for text in tickets.hits.locator("p").all_text_contents()}) == 1
 
 
+def test_the_copied_python_prints_the_counts_that_are_shown(tickets):
+    printed = tickets.run_snippet("Python", sys.executable).splitlines()
+    assert printed == [f"100 {label}" for label in tickets.labels()]
+
+
 def test_discover_edit_save_and_open(tickets):
     page = tickets.page
     tickets.button("Discover").click()
     expect(page.locator("#kept")).to_contain_text("Discovered in all 300 hits")
     assert sizes(tickets) == ["100"] * 3
 
-    tickets.topics.first.click()
-    tickets.button("Rename").click()
-    page.get_by_role("textbox", name="Name").fill("<b>Mine</b>")
-    page.keyboard.press("Enter")
+    tickets.rename(tickets.topics.first, "<b>Mine</b>")
     expect(page.get_by_role("treeitem", selected=True)).to_contain_text("<b>Mine</b>")
 
     tickets.topics.nth(1).click()
     tickets.button("Merge").click()
+    page.get_by_label("Merge into").select_option("<b>Mine</b>")
     page.get_by_role("dialog").get_by_role("button", name="Merge").click()
     expect(tickets.topics.locator(".size")).to_have_text(["200", "100"])
 
@@ -80,9 +84,13 @@ def test_discover_edit_save_and_open(tickets):
     saved = tickets.download(tickets.button("Save"))
     assert [topic.label for topic in TopicSet.from_dict(json.loads(saved)).children(None)] == ["<b>Mine</b>"]
 
-    page.go_back()
-    page.go_back()
-    expect(tickets.summary).to_contain_text("2 topics")
+    for left in (["200", "100"], ["100"] * 3):
+        tickets.button("Undo").click()
+        expect(tickets.topics.locator(".size")).to_have_text(left)
+    assert "<b>Mine</b>" in tickets.labels()
+    tickets.button("Undo").click()
+    expect(tickets.button("Undo")).to_be_hidden()
+    assert "<b>Mine</b>" not in tickets.labels()
     tickets.button("Release").click()
     expect(tickets.summary).to_contain_text("3 topics")
     tickets.upload("mine.topics", saved.encode())
@@ -103,6 +111,88 @@ def test_kept_topics_survive_a_reload_but_not_a_link(mercury, new_page):
     expect(other.locator("#notice")).to_contain_text("Open the topic set again")
     other.get_by_role("button", name="Go on without it").click()
     expect(other.locator("#summary")).to_be_visible()
+
+
+def test_edits_outlive_the_tab_until_they_are_discarded(mercury):
+    before = mercury.labels()
+    mercury.rename(mercury.topics.first, "Mine")
+    expect(mercury.page.locator("#kept")).to_contain_text(f"Renamed “{before[0]}” to “Mine”")
+    later = Workbench(mercury.page.context.new_page(), mercury.url)
+    mercury.page.close()
+
+    later.open(None, "java").button("Resume").click()
+    expect(later.query).to_have_value("mercury")
+    assert set(later.labels()) == {"Mine", *before[1:]}
+    later.button("Undo").click()
+    expect(later.topics.filter(has_text="Mine")).to_have_count(0)
+    later.button("Release").click()
+    later.button("Discard").click()
+    later.page.get_by_role("dialog").get_by_role("button", name="Discard").click()
+    expect(later.page.locator("#kept")).to_be_hidden()
+    expect(later.open(None, "java").page.locator("#kept")).to_be_hidden()
+
+
+def test_a_browser_that_stores_nothing_says_so(bench):
+    bench.page.add_init_script("indexedDB.open = () => { throw new Error('Off') }")
+    bench.open(None, "java").rename(bench.topics.first, "Mine")
+    expect(bench.page.locator("#warnings")).to_contain_text("Click Save before you close the tab")
+    assert "Mine" in bench.labels()
+
+
+def test_discovering_again_offers_a_refresh(bench, tickets_index):
+    bench.open(tickets_index, "kayak OR coffee").rename(bench.topics.first, "Mine")
+    expect(bench.button("Undo")).to_be_visible()
+    old = bench.labels()
+    bench.search("").button("Discover").click()
+    bench.button("Refresh").click()
+    expect(bench.page.locator("#kept")).to_contain_text("Refreshed in all 300 hits")
+    assert set(old) < set(bench.labels())
+    assert bench.result()["other"]["count"] == 0
+
+    bench.button("Discover").click()
+    bench.button("Start anew").click()
+    expect(bench.page.locator("#kept")).to_contain_text("Discovered in")
+    assert "Mine" not in bench.labels()
+    bench.button("Release").click()
+    expect(bench.page.locator("#kept option")).to_have_count(2)
+
+
+def test_any_two_topics_merge_and_no_two_share_a_name(bench):
+    page = bench.open(None, "", max_clusters=3, depth=2).page
+    clusters = bench.result()["clusters"]
+    parent = next(one for one in clusters if one["clusters"])
+    child, other = parent["clusters"][0], next(one for one in clusters if one is not parent)
+    page.locator(f'#tree [data-key="{parent["label"]}"]').click()
+    bench.rename(page.locator("[role=treeitem][aria-level='2']").first, f" {other['label'].upper()}")
+    assert "Another topic has this name" in page.get_by_label("Name", exact=True).evaluate(
+        "box => box.validationMessage"
+    )
+    bench.button("Cancel").click()
+
+    bench.button("Merge").click()
+    page.get_by_label("Merge into").select_option(other["label"])
+    page.get_by_role("dialog").get_by_role("button", name="Merge").click()
+    expect(page.locator("#kept")).to_contain_text("Merged")
+    merged = next(one for one in bench.result()["clusters"] if one["label"] == other["label"])
+    assert merged["size"] == other["size"] + child["size"]
+
+
+def test_a_file_gets_the_topics_that_the_library_gives_it(mercury):
+    records = [{"text": one["text"], "reply": TICKETS[at + 1]["text"] * 2} for at, one in enumerate(TICKETS[:60])]
+
+    def members(result):
+        return {one["label"]: [member["position"] for member in one["documents"]] for one in result["clusters"]}
+
+    topic_set = TopicLabeler().cluster(records, fields="text", keep_topics=True).topic_set
+    mercury.upload("mine.topics", json.dumps(topic_set.to_dict()).encode())
+    expect(mercury.page.locator("#kept")).to_contain_text("mine.topics")
+    mercury.upload("new.csv", as_sheet(records))
+    expect(mercury.summary).to_contain_text("in 60 hits")
+    assert members(mercury.result()) == members(TopicLabeler().cluster(records, topics=topic_set).to_dict())
+    mercury.button("Release").click()
+    expect(mercury.button("Keep")).to_be_visible()
+    assert members(found := mercury.result()) == members(TopicLabeler().cluster(records).to_dict())
+    assert not any(one["clusters"] for one in found["clusters"])
 
 
 def test_a_damaged_topic_set_is_refused(mercury):

@@ -87,3 +87,31 @@ def test_the_operators_defaults_are_shown_kept_and_copied(page, engine_url, samp
             bench.settle()
         bench.button("Copy the request").click()
         expect(page.locator("#snippet")).to_contain_text('"banned_labels": []')
+
+
+def test_warnings_name_the_pages_own_controls(mercury):
+    mercury.upload("shop.csv", b"Our shop in May, as exported\n\n" + as_sheet(DOCUMENTS))
+    expect(mercury.page.locator("#warnings")).to_contain_text("use the setting “Header row”")
+    expect(mercury.open(None, "java", depth=0).notice).to_contain_text("Check the setting “Depth”")
+
+
+def test_long_questions_as_headers_on_a_phone(mercury):
+    start = "Thinking of your last order (web, app or phone), what could we do better, e.g. in speed or price? " * 2
+    first, second = f"{start}Product", f"{start}Service"
+    page = mercury.page
+    page.set_viewport_size({"width": 360, "height": 700})
+    mercury.upload(
+        "survey.csv",
+        as_sheet([{"No": at, first: one["text"], second: one["title"]} for at, one in enumerate(DOCUMENTS)]),
+    )
+    expect(mercury.summary).to_contain_text("in 12 hits")
+    mercury.button("Settings").click()
+    mercury.button(f"Only {second}").click()
+    assert mercury.result()["fields"] == [second]
+    mercury.topics.first.click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator(".field-list span").evaluate_all(
+        "all => all.every((one) => one.scrollWidth <= one.clientWidth)"
+    )
+    for name in ("Settings", "Export", "Discover", "Rename", "Compare labelers"):
+        assert mercury.button(name).bounding_box()["height"] >= 40

@@ -10,9 +10,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from es_topiclabel import tables
-from es_topiclabel.sources.files import as_csv
-
 ASSETS = Path(__file__).with_name("assets")
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
@@ -29,14 +26,8 @@ def served_page() -> str:
     return _render(asset=lambda name: f"assets/{name}")
 
 
-def report_page(title: str, answer: Mapping[str, Any]) -> str:
-    """A page that needs no server, showing `answer`: a result, its hits, their total and perhaps their row numbers."""
-    table = as_csv(tables.with_topics(answer["hits"], answer["result"], answer.get("row_numbers"))).decode()
-    return saved_page(title, "report", {**answer, "table": table})
-
-
 def saved_page(title: str, entry: str, answer: Mapping[str, Any]) -> str:
-    """`entry` is the module of `view/` that shows the answer."""
+    """A page that needs no server. `entry` is the module of `view/` that shows the answer."""
     modules = {path.name: _data_url(name) for name, path in assets().items() if name.startswith("view/")}
     import_map = json.dumps({"imports": modules})
     digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()

@@ -1,6 +1,8 @@
 """A user's file: its records, its fields, and the same table with topics. These run in a worker."""
 
 import hashlib
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import Base64Bytes, Field
@@ -11,7 +13,7 @@ from es_topiclabel.options import Model
 from es_topiclabel.server.parsing import encode, parse_object
 from es_topiclabel.server.worker import Job
 from es_topiclabel.sources.fields import prose_fields
-from es_topiclabel.sources.files import File, Layout, as_csv, parse_file
+from es_topiclabel.sources.files import File, Layout, Original, as_csv, parse_file, write_table
 from es_topiclabel.sources.records import as_records
 
 
@@ -21,9 +23,12 @@ class _Upload(Model):
     sheet: str | None = None
     header_row: int | None = Field(None, ge=0)
 
+    @property
+    def layout(self) -> Layout:
+        return Layout(sheet=self.sheet, header_row=self.header_row)
+
     def parsed(self, data: bytes, max_bytes: int, warnings: list[str]) -> File:
-        layout = Layout(sheet=self.sheet, header_row=self.header_row)
-        return parse_file(data, self.name, layout, max_bytes=max_bytes, warn=warnings.append)
+        return parse_file(data, self.name, self.layout, max_bytes=max_bytes, warn=warnings.append)
 
 
 class _Export(Model):
@@ -35,7 +40,12 @@ class _Export(Model):
 def records(job: Job, data: bytes, parameters: Json) -> bytes:
     warnings: list[str] = []
     file = _Upload.parse(parameters, "parameter").parsed(data, job.policy.settings.max_body_bytes, warnings)
-    layout = {"sheets": file.sheets, "sheet": file.sheet, "header_row": file.header_row}
+    layout = {
+        "sheets": file.sheets,
+        "sheet": file.sheet,
+        "header_row": file.header_row,
+        "row_numbers": file.row_numbers,
+    }
     digest = hashlib.sha256(data).hexdigest()[:12]
     return encode({"records": file.records, "warnings": warnings, "digest": digest, **layout})
 
@@ -51,7 +61,9 @@ def table(job: Job, body: bytes, _: Json) -> bytes:
     """The file, or else the documents, as CSV with the result's topics."""
     export = _Export.parse(parse_object(body), "key")
     result = Result.from_dict(export.result).to_dict()
-    if export.file:
-        file = export.file.parsed(export.file.data, job.policy.settings.max_body_bytes, [])
-        return as_csv(tables.with_topics(file.records, result, file.row_numbers))
-    return as_csv(tables.with_topics(export.documents, result))
+    if not (file := export.file):
+        return as_csv(tables.with_topics(export.documents, result))
+    numbers = file.parsed(file.data, job.policy.settings.max_body_bytes, []).row_numbers
+    with TemporaryDirectory() as folder:
+        write_table(Original(file.name, file.layout, file.data), path := Path(folder, "topics.csv"), result, numbers)
+        return path.read_bytes()

@@ -42,7 +42,7 @@ export function fieldChoice(offered, chosen, set) {
       }),
       h(
         "button",
-        { "aria-label": `Only ${name}`, "data-key": `only-${name}`, onclick: () => set([name]) },
+        { title: name, "aria-label": `Only ${name}`, "data-key": `only-${name}`, onclick: () => set([name]) },
         h("span", {}, name),
       ),
     );

@@ -6,7 +6,9 @@ import { call } from "./http.js";
 
 export function offerExports(act) {
   const offer = (id, save) => (byId(id).onclick = () => act("Exporting", "The export failed", save));
-  offer("export-json", ({ result }) => downloadJson("topics.json", result));
+  offer("export-json", async ({ result, whole }, signal) =>
+    downloadJson("topics.json", whole ? await whole(signal) : result),
+  );
   offer("export-set", ({ set, result }) => downloadJson("topics.topics", set?.topics ?? result.topic_set));
   offer("export-table", async ({ table }, signal) =>
     download("topics.csv", await call("workbench/table", { body: await table(signal), signal, as: "blob" })),

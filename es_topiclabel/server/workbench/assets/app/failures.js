@@ -5,6 +5,7 @@ import { FileGone } from "./library.js";
 import { showNotice } from "./notice.js";
 import { QueryFailure } from "./query-syntax.js";
 import { SetGone } from "./topic-sets.js";
+import { inPageWords } from "./wording.js";
 
 export const chooseFile = () => byId("file").click();
 
@@ -19,5 +20,5 @@ export function explain(error, title, ways) {
     return showNotice("file", error.title, error.message, { "Choose the file": chooseFile, "Go on without it": goOn });
   }
   const advice = error.status === 401 ? " Try again, and give your name and password when the browser asks." : "";
-  showNotice("error", error.title ?? title, error.message + advice, ways);
+  showNotice("error", error.title ?? title, inPageWords(error.message) + advice, ways);
 }

@@ -23,10 +23,10 @@ export async function openFile(file, { sheet, header }, signal) {
   const { records, ...read } = await call(`workbench/records?${new URLSearchParams(layout)}`, { body: file, signal });
   // An export starts from the file itself: JavaScript would round a long key.
   const original = async () => ({ file: { ...layout, data: await base64(file) } });
-  return { ...(await recordSource(records, original, signal)), ...read };
+  return { ...(await recordSource(records, original, signal, read.row_numbers)), ...read };
 }
 
-async function recordSource(records, original, signal) {
+async function recordSource(records, original, signal, rowNumbers) {
   const operator = await call("workbench/defaults", { signal });
   const fields = await fieldsOfRecords(records, operator.defaults, signal);
   let last = {};
@@ -55,13 +55,14 @@ async function recordSource(records, original, signal) {
       const sought = query.tree && soughtWords(query.tree);
       const body = { ...(sought && { query: sought }), ...options, documents: hits };
       const result = await call("cluster", { body, signal });
-      const whole = overWholeFile(records, positions, result, options);
+      const whole = overWholeFile(records, rowNumbers, positions, result, options);
       const isCounted = countsAll && positions.length > hits.length;
       return {
         result: isCounted ? await whole.counted(signal) : result,
         hits,
         total: positions.length,
-        request: { path: "cluster", body },
+        request: { path: "cluster", body, rest: isCounted ? whole.rest : undefined },
+        whole: whole.result,
         matches: whole.matches,
         dates: async (time, _, signal) => datesInFile(records, positions, await whole.result(signal), time),
         table: async (signal) => ({ ...(await original()), result: await whole.result(signal) }),

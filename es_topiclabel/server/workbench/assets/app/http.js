@@ -1,5 +1,7 @@
 // Calls to the server. Paths are relative to the page, so the app can be mounted anywhere.
 
+import { reasonIn } from "./wording.js";
+
 /** What went wrong, in words for the user. */
 export class Failure extends Error {
   constructor(title, message, status) {
@@ -33,19 +35,12 @@ export async function call(path, { body, signal, as = "json" } = {}) {
     signal?.throwIfAborted();
     throw new Failure("The server cannot be reached", "Check the network, and that es-topiclabel is still running.");
   }
-  if (response.ok) return as === "blob" ? reply : JSON.parse(reply);
+  if (response.ok && as === "blob") return reply;
+  if (response.ok && /^\s*[[{]/.test(reply)) return JSON.parse(reply);
+  if (response.ok) throw new Failure("Something else answered", "It may be a gateway's login page. Reload this page.");
   throw new Failure(
     TITLES[response.status],
     reasonIn(reply) ?? `The answer had status ${response.status}.`,
     response.status,
   );
-}
-
-function reasonIn(text) {
-  try {
-    const { error } = JSON.parse(text);
-    return error.root_cause?.[0]?.reason ?? error.reason ?? String(error);
-  } catch {
-    return null;
-  }
 }

@@ -22,19 +22,24 @@ function merged(below, above) {
   return { ...below, ...Object.fromEntries(inner) };
 }
 
+/** A set reads the fields that it was made from, as `tag` does, if the source has any of them. */
+export function fieldsOfSet(set, source) {
+  const { fields = [], boosts = {} } = set?.topics ?? {};
+  const spelt = (path) => source.fields.all.find((known) => known.toLowerCase() === path.toLowerCase());
+  const found = fields.filter(spelt).map((path) => (path in boosts ? `${spelt(path)}^${boosts[path]}` : spelt(path)));
+  return found.length ? found : undefined;
+}
+
 /** What runs where the user has chosen nothing. */
-export function defaultsFor({ view, set, options }, source, query) {
+export function defaultsFor({ view, options }, source, query, set) {
   const { defaults: operators, needs, unusable } = source.operator;
   const chosen = { ...operators, ...query.options, ...options };
-  const hasSet = set || chosen.topics;
   const compared = COMPARED_AT_FIRST.filter((name) => name !== chosen.labeler && !unusable.includes(`labeler:${name}`));
   const compare = view === "compare" ? (chosen.compare ?? compared) : chosen.compare;
-  const methods = [
-    `algorithm:${chosen.algorithm}`,
-    ...[chosen.labeler, ...listed(compare)].map((name) => `labeler:${name}`),
-  ];
-  const ofThePage = { ...(!hasSet && { depth: 2 }), count_all: true, ...(compare && { compare }) };
-  const ofTheSource = { fields: source.fields.initial, window: source.window(query, operators.window) };
+  const methods = [`algorithm:${chosen.algorithm}`, `labeler:${chosen.labeler}`];
+  const ofThePage = { count_all: true, ...(compare && { compare }) };
+  const fields = fieldsOfSet(set, source) ?? source.fields.initial;
+  const ofTheSource = { fields, window: source.window(query, operators.window) };
   return layered(
     ofThePage,
     ...methods.map((method) => needs[method] ?? {}),

@@ -12,7 +12,7 @@ function curl({ path, body }) {
 // These options hold the name of a file on the server, and Python needs the file.
 const BY_NAME = ["taxonomy", "topics"];
 
-function python({ index, body }, withheld) {
+function python({ index, body, rest: beyond }, withheld) {
   const { documents, ext, ...rest } = body;
   const option = ([name, value]) => {
     const isName = BY_NAME.includes(name) && typeof value === "string" && value !== "general";
@@ -38,7 +38,17 @@ function python({ index, body }, withheld) {
         ...options,
         `    documents=${literal(documents, pythonScalar, 1)},\n).to_dict()`,
       ];
-  return [...lines, 'for cluster in result["clusters"]:\n    print(cluster["size"], cluster["label"])\n'].join("\n");
+  const counting = beyond
+    ? [
+        "# The other matches are sorted into the same topics.",
+        'rest = TopicLabeler().cluster(\n    topics=result["topic_set"],',
+        ...Object.entries(beyond).map(option),
+        ")\ncounts = {cluster.key: cluster.size for cluster in rest.clusters}",
+      ]
+    : [];
+  const count = beyond ? 'cluster["size"] + counts.get(cluster["key"], 0)' : 'cluster.get("count", cluster["size"])';
+  const printing = `for cluster in result["clusters"]:\n    print(${count}, cluster["label"])\n`;
+  return [...lines, ...counting, printing].join("\n");
 }
 
 const PYTHON_CONSTANTS = new Map([
@@ -69,7 +79,8 @@ export function offerSnippets(act) {
   let answer;
 
   function show(language) {
-    code = languages[language](JSON.parse(JSON.stringify(answer.request)), answer.withheld);
+    const request = { ...answer.request, rest: answer.request.rest?.() };
+    code = languages[language](JSON.parse(JSON.stringify(request)), answer.withheld);
     byId("snippet").textContent = code.length > PREVIEW ? `${code.slice(0, PREVIEW)}\n… The copy has all of it.` : code;
     byId("copy").textContent = "Copy";
     for (const name in languages) byId(`as-${name}`).ariaPressed = name === language;

@@ -1,8 +1,13 @@
-// Topic sets in the page. The URL names one by an id, and each edit gets a new id, so Back undoes it.
+// Topic sets, kept in the browser's own database. The URL names one version, and each edit makes a new one.
 
 import { Failure } from "./http.js";
 
-const sets = new Map();
+const UNSTORED = "This browser could not store the topics. Click Save before you close the tab.";
+
+/** A version's id is its set's id, a dot, and its own. `latest` lists the versions that a user can resume. */
+const STORES = ["versions", "latest"];
+const inPage = new Map();
+let database;
 
 export class SetGone extends Failure {
   constructor() {
@@ -10,26 +15,69 @@ export class SetGone extends Failure {
   }
 }
 
-/** The id under which `{name, topics, warnings}` is now kept. */
-export function keep(name, topics, warnings = []) {
-  const id = Math.random().toString(36).slice(2, 10);
-  sets.set(id, { name, topics, warnings });
-  try {
-    sessionStorage.setItem(`topiclabel-set-${id}`, JSON.stringify(sets.get(id)));
-  } catch {
-    // Storage is full or off, so the set lasts only until a reload.
-  }
-  return id;
+/** What the request gives that `use(versions, latest)` returns, once all its changes are stored. */
+async function inStores(use) {
+  database ??= new Promise((resolve, reject) => {
+    const opening = indexedDB.open("es-topiclabel");
+    opening.onupgradeneeded = () => STORES.forEach((name) => opening.result.createObjectStore(name, { keyPath: "id" }));
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = () => reject(opening.error);
+  });
+  const transaction = (await database).transaction(STORES, "readwrite");
+  const request = use(...STORES.map((name) => transaction.objectStore(name)));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
 }
 
-export function kept(id) {
+const newId = () => Math.random().toString(36).slice(2, 10);
+
+const setIdOf = ({ id }) => id.split(".")[0];
+
+function succeed(latest, { id, name, place }, old) {
+  if (old) latest.delete(old.id);
+  return latest.put({ id, name, place, time: Date.now() });
+}
+
+/** Store `{name, topics, place, warnings, change}` as a new set, or as the version that follows `before`. */
+export async function keep(content, before) {
+  const id = `${before ? setIdOf(before) : newId()}.${newId()}`;
+  const version = { name: before?.name, warnings: [], ...content, id, before: before?.id };
+  inPage.set(id, version);
   try {
-    if (!sets.has(id)) sets.set(id, JSON.parse(sessionStorage.getItem(`topiclabel-set-${id}`)));
+    await inStores((versions, latest) => versions.put(version) && succeed(latest, version, before));
   } catch {
-    throw new SetGone();
+    version.warnings.push(UNSTORED);
+    onbeforeunload = (event) => event.preventDefault();
   }
-  if (!sets.get(id)) throw new SetGone();
-  return sets.get(id);
+  return version;
+}
+
+export async function kept(id) {
+  const version = inPage.get(id) ?? (await inStores((versions) => versions.get(id)).catch(() => null));
+  if (!version) throw new SetGone();
+  return version;
+}
+
+/** The version before this one, which is now the one to resume. */
+export async function undo(version) {
+  const before = await kept(version.before);
+  await inStores((_, latest) => succeed(latest, before, version)).catch(() => {});
+  return before;
+}
+
+/** The `id`, `name`, `place` and `time` of each set, the newest first. */
+export async function resumable() {
+  const all = await inStores((_, latest) => latest.getAll()).catch(() => []);
+  return all.sort((a, b) => b.time - a.time);
+}
+
+/** Edits in two tabs leave two versions to resume. Their history goes with the last of them. */
+export async function discard(version) {
+  const ofItsSet = IDBKeyRange.bound(`${setIdOf(version)}.`, `${setIdOf(version)}/`);
+  const left = await inStores((_, latest) => latest.delete(version.id) && latest.count(ofItsSet));
+  if (!left) await inStores((versions) => versions.delete(ofItsSet));
 }
 
 export const isTopicSet = async (file) =>

@@ -3,31 +3,43 @@
 import { call, Failure } from "./http.js";
 
 const BATCH = 5_000;
+const FOR_ASSIGNING = [
+  ...["fields", "depth", "min_confidence", "assign_all", "label_case"],
+  ...["stop_words", "synonyms", "ignore_values_of", "vector_field"],
+];
 
 const flatten = (clusters) => clusters.flatMap((cluster) => [cluster, ...flatten(cluster.clusters)]);
 
 /** `positions` are those of all matches among the `records`, and `top` is the result for the first of them. */
-export function overWholeFile(records, positions, top, { fields, depth, min_confidence, topics = top.topic_set }) {
+export function overWholeFile(records, rowNumbers, positions, top, options) {
+  const assigning = Object.fromEntries(FOR_ASSIGNING.map((name) => [name, options[name]]));
+  const topics = options.topics ?? top.topic_set;
+  const inTop = [...top.clusters.flatMap(({ documents }) => documents), ...top.unassigned];
+  const window = new Set(inTop.map((one) => one.position)).size;
   let whole;
 
+  /** A row without an id goes by its number. */
+  function inFile(members, offset) {
+    return members.map((one) => {
+      const position = positions[offset + one.position];
+      return { ...one, position, id: one.id ?? String(rowNumbers?.[position] ?? position + 1) };
+    });
+  }
+
   async function assign(signal) {
-    const inFile = (members, offset) => members.map((one) => ({ ...one, position: positions[offset + one.position] }));
     const result = structuredClone(top);
-    const clusters = flatten(result.clusters);
-    const window = new Set(
-      [...clusters.flatMap(({ documents }) => documents), ...top.unassigned].map((one) => one.position),
-    ).size;
-    for (const cluster of clusters) cluster.documents = inFile(cluster.documents, 0);
+    for (const cluster of flatten(result.clusters)) cluster.documents = inFile(cluster.documents, 0);
     result.unassigned = inFile(result.unassigned, 0);
-    for (let from = window; clusters.length && from < positions.length; from += BATCH) {
+    for (let from = window; from < positions.length; from += BATCH) {
       const documents = positions.slice(from, from + BATCH).map((at) => records[at]);
-      const batch = await call("cluster", {
-        body: { documents, fields, depth, min_confidence, topics, measures: false },
-        signal,
-      });
+      const batch =
+        top.clusters.length || options.topics
+          ? await call("cluster", { body: { ...assigning, topics, measures: false, documents }, signal })
+          : { clusters: [], unassigned: documents.map((_, position) => ({ position, id: null, index: null })) };
       if (batch.partial) throw new Failure("Not every row could be assigned", batch.warnings.join(" "));
       addBatch(result, batch, (members) => inFile(members, from));
     }
+    for (const cluster of flatten(result.clusters)) cluster.size = cluster.documents.length;
     return result;
   }
 
@@ -38,6 +50,8 @@ export function overWholeFile(records, positions, top, { fields, depth, min_conf
   return {
     /** The result for all matches, with positions in the file. */
     result,
+    /** The options and documents that assign the matches beyond the top hits. */
+    rest: () => ({ ...assigning, documents: positions.slice(window).map((at) => records[at]) }),
     /** The result for the top hits, with counts as `count_all` gives them. */
     async counted(signal) {
       await result(signal);

@@ -1,24 +1,26 @@
 // The entry point of the workbench: every action changes the URL, and the page then follows the URL.
 
 import "../view/theme.js";
-import { byId } from "../view/dom.js";
+import { byId, quoted } from "../view/dom.js";
 import { createView } from "../view/view.js";
+import { searchAndCompare } from "./comparing.js";
 import { createCuration, openTopicSet } from "./curation.js";
 import { offerExports } from "./exports.js";
 import { chooseFile, explain, showSyntax } from "./failures.js";
 import { call } from "./http.js";
 import { createLibrary, isIndex, nameOf } from "./library.js";
 import { setHasResult, showNotice } from "./notice.js";
-import { defaultsFor, FIELD_OPTIONS, layered, listed, without } from "./options.js";
+import { defaultsFor, FIELD_OPTIONS, fieldsOfSet, layered, listed, without } from "./options.js";
 import { createQueryBox } from "./query-box.js";
 import { parseQuery } from "./query-syntax.js";
 import { createSettings } from "./settings.js";
 import { offerSnippets } from "./snippets.js";
 import { readState, writeState } from "./state.js";
 import { runTask } from "./tasks.js";
-import { isTopicSet, kept, SetGone } from "./topic-sets.js";
+import { isTopicSet, kept, resumable, SetGone } from "./topic-sets.js";
 import { drawTrendSettings, findTrends } from "./trends.js";
 import { onFile } from "./upload.js";
+import { inPageWords } from "./wording.js";
 
 const SAMPLE_QUERY = "mercury";
 
@@ -26,7 +28,7 @@ const box = createQueryBox((q) => navigate({ q, topic: "" }, { again: true }));
 const curation = createCuration({ act, update, ban });
 const describeExports = offerExports(act);
 const setMinConfidence = (least) => update({ min_confidence: least });
-const show = createView({ navigate, setMinConfidence, ban, actions: curation.actions });
+const show = createView({ navigate, setMinConfidence, ban, actions: curation.actions, reword: inPageWords });
 let library, drawSettings;
 /** The search that the URL asks for: its `key` and its `pending` answer, and later its `defaults` and `answer`. */
 let latest = {};
@@ -105,15 +107,18 @@ async function find(state, search, signal) {
   signal.throwIfAborted();
   box.suggest(source.queries);
   const query = parseQuery(state.q);
-  const defaults = (search.defaults = defaultsFor(state, source, query));
+  const set = state.set ? await kept(state.set) : undefined;
+  const defaults = (search.defaults = defaultsFor(state, source, query, set));
   drawSettings({ source, state, defaults });
-  const set = state.set ? kept(state.set) : undefined;
   const options = layered(defaults, state.options, { keep_topics: true }, set ? { topics: set.topics } : {});
-  const answer = await source.search(query, options, signal);
+  const answer = await searchAndCompare(source, query, options, signal);
   const notes = [...(source.warnings ?? []), ...(set?.warnings ?? []), ...(answer.notes ?? [])];
+  if (set?.topics.fields && !fieldsOfSet(set, source) && !state.options.fields)
+    notes.push(`The topics were made from ${quoted(set.topics.fields)}. Here they read ${quoted(options.fields)}.`);
+  const earlier = set ? [] : await resumable();
   const sample = (signal) => source.sample(query, options, signal);
   const trends = state.view === "trends" ? await findTrends(source, answer, state, signal) : undefined;
-  return { ...answer, trends, options, set, notes, sample, query, withheld: source.operator.withheld };
+  return { ...answer, trends, options, set, earlier, notes, sample, query, withheld: source.operator.withheld };
 }
 
 function present(answer, state) {
@@ -132,7 +137,9 @@ function explainNoHits({ query, options, result }) {
     : query.body
       ? "The engine found nothing for this request."
       : "There are no documents here.";
-  showNotice("empty", "No hits", [text, ...result.warnings].join(" "), { "Show the syntax": query.tree && showSyntax });
+  showNotice("empty", "No hits", [text, ...result.warnings.map(inPageWords)].join(" "), {
+    "Show the syntax": query.tree && showSyntax,
+  });
 }
 
 function explainSearch(error) {

@@ -1,9 +1,9 @@
 // Several labelers side by side: which is best, their totals, and their names for the same topics.
 
-import { badge, CONFIDENCE, meanConfidence } from "./confidence.js";
+import { badge } from "./confidence.js";
 import { count, fill, h, percent } from "./dom.js";
 import { figure, inOrder, meaning, measureName } from "./measures.js";
-import { ancestry, tint, unfolded } from "./topics.js";
+import { ancestry, flatten, tint, topicsOf, unfolded } from "./topics.js";
 
 export function createComparison(element, verdict, select) {
   let areMeasuresOpen = false;
@@ -31,12 +31,6 @@ export function createComparison(element, verdict, select) {
         h(
           "tbody",
           { class: "figures" },
-          figureRow(
-            "Confidence",
-            CONFIDENCE,
-            columns.map(({ confidence }) => confidence),
-            percent,
-          ),
           measureRows(columns, areMeasuresOpen),
           shown.result.measures.phrases && h("tr", {}, h("td", { colspan: columns.length + 1 }, measures)),
         ),
@@ -50,39 +44,46 @@ export function createComparison(element, verdict, select) {
   };
 }
 
-function columnsOf({ result, topics }) {
-  const column = (name, measures, named) => {
-    const confidence = meanConfidence(topics.filter((topic) => !topic.isOther).map(named));
-    return { name, measures, named, confidence };
-  };
-  return [
-    column(result.labeler ?? "shown", result.measures, (topic) => topic),
-    ...Object.entries(result.compare ?? {}).map(([name, { clusters, measures }]) =>
-      column(name, measures, (topic) => clusters.find(({ id }) => id === topic.id)),
-    ),
-  ];
+/** One for each labeler, the best first. Their figures are of all topics, also the hidden ones. */
+function columnsOf({ result, comparison = result }) {
+  const all = flatten(topicsOf(comparison));
+  const own = (topic) => all.find((one) => (topic.key ? one.key === topic.key : one.id === topic.id));
+  const columns = new Map([[comparison.labeler ?? "shown", { measures: comparison.measures, named: own }]]);
+  for (const [name, { clusters, measures }] of Object.entries(comparison.compare ?? {})) {
+    const named = (topic) => clusters.find(({ id }) => id === own(topic)?.id);
+    if (!columns.has(name)) columns.set(name, { measures, named });
+  }
+  return [...columns]
+    .map(([name, column]) => ({ name, ...column, ...column.measures.facet }))
+    .sort((a, b) => (b.quality ?? 0) - (a.quality ?? 0) || (b.confidence ?? 0) - (a.confidence ?? 0));
 }
 
 function verdictOn(columns) {
-  const ranked = columns.filter(({ confidence }) => confidence !== null).sort((a, b) => b.confidence - a.confidence);
-  if (ranked.length < 2) return "Choose a labeler to compare with.";
-  const best = ranked.filter(({ confidence }) => percent(confidence) === percent(ranked[0].confidence));
-  const next = ranked[best.length];
+  if (columns.length < 2) return "Choose a labeler to compare with.";
+  if (!columns[0].quality)
+    return columns[0].measures.facet
+      ? "No labeler makes a useful facet."
+      : "Ranking needs the measures, which are off.";
+  const figures = ({ quality, confidence }) =>
+    `a quality of ${percent(quality ?? 0)} and a mean confidence of ${percent(confidence ?? 0)}`;
+  const best = columns.filter((column) => figures(column) === figures(columns[0]));
+  const next = columns.find((column) => !best.includes(column));
   const names = new Intl.ListFormat("en").format(best.map(({ name }) => name));
   return [
     h("strong", {}, `${names} ${best.length > 1 ? "name these topics best" : "names these topics best"}`),
-    `, with a mean confidence of ${percent(best[0].confidence)}.`,
-    next && ` Next is ${next.name}, with ${percent(next.confidence)}.`,
+    `, with ${figures(best[0])}.`,
+    next && ` Next is ${next.name}.`,
   ];
 }
 
 function measureRows(columns, all) {
-  return ["phrases", "terms"].map((family) =>
+  return (all ? ["facet", "phrases", "terms"] : ["facet"]).map((family) =>
     inOrder(family, columns[0].measures[family])
-      .filter(([name]) => all || name === "relevance")
+      .filter(([name]) => all || ["quality", "confidence"].includes(name))
       .map(([name]) => {
         const values = columns.map(({ measures }) => measures[family]?.[name] ?? null);
-        return figureRow(measureName(family, name), meaning(family, name), values, figure);
+        const format = family === "facet" ? percent : figure;
+        return figureRow(measureName(family, name), meaning(family, name), values, format);
       }),
   );
 }

@@ -1,22 +1,15 @@
-// How far a name can be trusted: as a badge, as a mean, and as a slider that hides the weak topics.
+// How far a name can be trusted: as a badge, and as a slider that hides the weak topics.
 
 import { byId, h, percent } from "./dom.js";
 
 export const CONFIDENCE = "The chance that a reader finds the name sound, and true of its hits.";
+export const QUALITY = "The facet as a whole: good names that differ, narrow the hits down and cover them.";
 
 const grade = (confidence) => (confidence >= 0.795 ? "high" : confidence >= 0.495 ? "fair" : "low");
 
 export function badge(confidence) {
   if (typeof confidence !== "number") return null;
   return h("span", { class: `badge ${grade(confidence)}`, title: `Confidence. ${CONFIDENCE}` }, percent(confidence));
-}
-
-/** A topic that a labeler left without a name counts as 0. One that a person named has no confidence, and is left out. */
-export function meanConfidence(clusters) {
-  const known = clusters
-    .map((one) => (one?.labels.length ? one.confidence : 0))
-    .filter((value) => typeof value === "number");
-  return known.length ? known.reduce((sum, value) => sum + value) / known.length : null;
 }
 
 /** While the slider is dragged, the topics that would go fade. `set(least)` is called when it is let go. */

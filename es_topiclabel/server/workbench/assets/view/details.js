@@ -1,7 +1,7 @@
 // The head of the hit list: the chosen topic with its confidence and summary, or the result as a whole.
 
-import { badge, CONFIDENCE, meanConfidence } from "./confidence.js";
-import { count, fill, h, icon, numeral, sentenceCase } from "./dom.js";
+import { badge, CONFIDENCE, QUALITY } from "./confidence.js";
+import { count, fill, h, icon, numeral, percent, sentenceCase } from "./dom.js";
 import { measureList } from "./measures.js";
 import { windowOf } from "./summary.js";
 import { tint } from "./topics.js";
@@ -62,7 +62,7 @@ export function createDetails(element, { select, actions }) {
 
   function ofResult(shown) {
     const { result, hits, total } = shown;
-    const { phrases, terms } = result.measures;
+    const { facet, phrases, terms } = result.measures;
     return h(
       "div",
       {},
@@ -71,10 +71,19 @@ export function createDetails(element, { select, actions }) {
         {},
         h("h2", {}, total > hits.length ? `${sentenceCase(windowOf(shown))} hits` : count(hits.length, "hit")),
       ),
-      h("p", { class: "facts" }, confidenceFact(meanConfidence(result.clusters), "mean confidence of the names")),
+      facet &&
+        result.clusters.length > 0 &&
+        h(
+          "p",
+          { class: "facts" },
+          h("span", { title: QUALITY }, h("strong", {}, percent(facet.quality)), " quality"),
+          confidenceFact(facet.confidence, "mean confidence"),
+        ),
       phrases &&
         result.clusters.length > 0 &&
         disclosure(
+          h("h3", {}, "The facet as a whole"),
+          measureList("facet", facet),
           h("h3", {}, "The mean over all labels"),
           measureList("phrases", phrases),
           h("h3", {}, "The labels' words"),

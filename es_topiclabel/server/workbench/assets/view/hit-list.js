@@ -6,34 +6,46 @@ import { ancestry, tint } from "./topics.js";
 
 const PAGE = 30;
 const EXCERPT = 320;
+const PATIENCE_MS = 3_000;
 
-export function createHitList(element, select) {
+export function createHitList(element, select, reword) {
   const more = h("button", { class: "more", onclick: () => addPage() }, "Show more");
   const note = h("p", { class: "muted more", role: "status" });
   const list = h("ol", { class: "hit-list" });
   let addPage = () => {};
   let latest;
-  new IntersectionObserver(([entry]) => entry.isIntersecting && addPage(), { rootMargin: "200px" }).observe(more);
+  new IntersectionObserver(([entry]) => entry.isIntersecting && !latest?.awaitsClick && addPage(), {
+    rootMargin: "200px",
+  }).observe(more);
   fill(element, list, note, more);
 
   /** `page(from, size)` gives `{hit, rank, topics}` for some of `total` hits. It may have to ask the engine. */
   return function show({ total, page }, selected) {
-    const turn = (latest = {});
     addPage = async () => {
-      if (turn.isLoading) return;
-      turn.isLoading = element.ariaBusy = true;
-      note.textContent = "";
+      if (latest?.isLoading && !latest.awaitsClick) return;
+      const turn = (latest = { isLoading: true });
+      element.ariaBusy = true;
+      note.textContent = "Loading the hits…";
+      const patience = setTimeout(() => {
+        if (turn !== latest) return;
+        note.textContent = "The search engine has not answered yet. The hits appear when it does.";
+        more.textContent = "Try again";
+        [more.hidden, turn.awaitsClick] = [false, true];
+      }, PATIENCE_MS);
       const outcome = await page(list.children.length, PAGE).catch((error) => error);
+      clearTimeout(patience);
       if (turn !== latest) return;
       turn.isLoading = element.ariaBusy = false;
       const hasFailed = outcome instanceof Error;
+      turn.awaitsClick = hasFailed;
       if (!hasFailed) list.append(...outcome.map((entry) => card(entry, selected, select)));
       const drawn = list.children.length;
       more.textContent = hasFailed ? "Try again" : "Show more";
       more.hidden = !hasFailed && (drawn >= total || !outcome.length);
-      if (hasFailed) note.textContent = outcome.message;
-      else if (drawn < total) note.textContent = `${numeral(drawn)} of ${numeral(total)} are shown.`;
+      if (hasFailed) note.textContent = reword(outcome.message);
+      else note.textContent = drawn < total ? `${numeral(drawn)} of ${numeral(total)} are shown.` : "";
     };
+    latest = null;
     fill(list);
     more.hidden = true;
     element.scrollTop = 0;

@@ -1,8 +1,16 @@
 // Measures, each with a bar and a plain sentence.
 
+import { CONFIDENCE, QUALITY } from "./confidence.js";
 import { h, sentenceCase } from "./dom.js";
 
 const MEANINGS = {
+  facet: {
+    quality: QUALITY,
+    confidence: CONFIDENCE,
+    coverage: "The share of the hits that are in some topic.",
+    narrowing: "No topic holds most of the hits.",
+    distinctness: "No two topics are alike.",
+  },
   phrases: {
     relevance: "The six measures below together, out of 6.",
     comprehensibility: "It is a noun phrase of a readable length.",
@@ -26,6 +34,7 @@ const MEANINGS = {
 
 // The papers use three names twice: for a label as a phrase, and for its words.
 const NAMES = {
+  facet: { coverage: "Hits in a topic" },
   phrases: { ndcg: "NDCG", non_redundancy: "Non-redundancy" },
   terms: { uniqueness: "Word uniqueness", coverage: "Word coverage", discrimination: "Word discrimination" },
 };

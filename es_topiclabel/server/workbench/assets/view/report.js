@@ -4,6 +4,7 @@ import "./theme.js";
 import { withoutWeakTopics } from "./confidence.js";
 import { byId } from "./dom.js";
 import { download, downloadJson } from "./download.js";
+import { asCsv } from "./table.js";
 import { createView } from "./view.js";
 
 const saved = JSON.parse(byId("answer").textContent);
@@ -18,7 +19,7 @@ const show = createView({
   },
 });
 
-byId("export-table").onclick = () => download("topics.csv", saved.table);
+byId("export-table").onclick = () => download("topics.csv", asCsv(answer));
 byId("export-json").onclick = () => downloadJson("topics.json", answer.result);
 byId("export-set").onclick = () => downloadJson("topics.topics", saved.result.topic_set);
 byId("export-set").hidden = !saved.result.topic_set;

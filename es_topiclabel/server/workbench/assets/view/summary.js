@@ -31,9 +31,9 @@ export function warnings({ result, notes = [] }) {
   return [...partial, ...result.warnings.filter((_, at) => !isCause(at)), ...notes];
 }
 
-export function whyNoTopics(shown) {
+export function whyNoTopics(shown, reword) {
   const [title, text] = cause(shown);
-  return [h("h2", {}, title), h("p", {}, text)];
+  return [h("h2", {}, title), h("p", {}, reword(text))];
 }
 
 function cause({ result, hits, options }) {

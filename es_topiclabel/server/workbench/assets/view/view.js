@@ -18,9 +18,9 @@ const VIEWS = ["compare", "trends"];
  * Gives `show(answer, {topic, view})`. An answer has a `result`, its `hits`, their `total` and the `options` that ran.
  * If it can reach all the matches of a topic, it has `matches(topic, from, size)`. For their view, it has `trends`.
  *
- * `navigate({topic, view})` is asked to change what is shown. `ban` and `actions` are optional.
+ * `navigate({topic, view})` is asked to change what is shown. `ban`, `actions` and `reword(warning)` are optional.
  */
-export function createView({ navigate, setMinConfidence, ban, actions }) {
+export function createView({ navigate, setMinConfidence, ban, actions, reword = (text) => text }) {
   let shown = null;
   let selected = null;
 
@@ -33,7 +33,7 @@ export function createView({ navigate, setMinConfidence, ban, actions }) {
   const showTree = createTree(byId("tree"), { select, ban });
   const showDetails = createDetails(byId("details"), { select, actions });
   const showComparison = createComparison(byId("comparison"), byId("verdict"), select);
-  const showHits = createHitList(byId("hits"), select);
+  const showHits = createHitList(byId("hits"), select, reword);
   const showSlider = createSlider(setMinConfidence);
   const drawMap = () => shown && drawTreemap(byId("treemap"), shown.topics, selected, select);
   new ResizeObserver(drawMap).observe(byId("treemap"));
@@ -57,10 +57,12 @@ export function createView({ navigate, setMinConfidence, ban, actions }) {
     fill(byId("summary"), summary(shown));
     fill(
       byId("warnings"),
-      [...lost, ...warnings(shown), ...(shown.trends?.warnings ?? [])].map((text) => h("li", {}, text)),
+      [...lost, ...[...warnings(shown), ...(shown.trends?.warnings ?? [])].map(reword)].map((text) =>
+        h("li", {}, text),
+      ),
     );
     showSlider(shown.options.min_confidence ?? 0);
-    if (panel === "no-topics") fill(byId("no-topics"), whyNoTopics(shown));
+    if (panel === "no-topics") fill(byId("no-topics"), whyNoTopics(shown, reword));
     else if (panel === "compare") showComparison(shown, selected);
     else if (panel === "trends") {
       if (showTrends(shown.trends, flatten(shown.topics), { selected, period }, navigate, showHits)) return;
