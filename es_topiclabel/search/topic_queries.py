@@ -38,7 +38,7 @@ class TopicQueries:
     def __init__(self, topic_set: TopicSet, paths: Iterable[str] = (), tags: Tags | None = None) -> None:
         """`paths` are the fields to search, if they are not the set's own."""
         self._set, self._parts, self._tags = topic_set, topic_set.parts(), tags
-        own = topic_set.fields
+        own, self._moved = topic_set.fields, topic_set.moved()
         self.paths = [one for path in paths for one in _named_by(path, own) or [path]] or list(own)
         self._clauses: dict[int, Clause] = {}
 
@@ -102,7 +102,9 @@ class TopicQueries:
         parts = sorted({part for key in keys for part in self._parts[key]})
         for part in parts:
             if part not in self._clauses:
-                self._clauses[part] = self._entry(part)
+                entry, own = self._set.entries[part], self._entry(part)
+                gone = [self._entry(at) for at, left in self._moved.items() if (entry.merged_into or entry.key) in left]
+                self._clauses[part] = _without(own, _either(gone)) if gone else own
         return _either([self._clauses[part] for part in parts])
 
     def _none_of(self, keys: Iterable[str]) -> Clause:
@@ -118,10 +120,7 @@ class TopicQueries:
             ways.append(Clause(in_category(topic.category), 2 * len(topic.category.all) or 2))
             unless.append(Clause({"exists": {"field": indexed_name(topic.category.field)}}, 1))
         if words := self._enough_words(at):
-            if unless:
-                query, cost = _either(unless)
-                words = Clause({"bool": {"filter": words.query, "must_not": query}}, words.cost + cost)
-            ways.append(words)
+            ways.append(_without(words, _either(unless)) if unless else words)
         return _either(ways)
 
     def _enough_words(self, at: int) -> Clause | None:
@@ -191,6 +190,10 @@ def _hits(places: Iterable[Hits]) -> list[Clause]:
 
 def _within(scope: Json, clause: Clause) -> Clause:
     return Clause({"bool": {"filter": [scope, clause.query]}}, clause.cost + 2)
+
+
+def _without(clause: Clause, excluded: Clause) -> Clause:
+    return Clause({"bool": {"filter": clause.query, "must_not": excluded.query}}, clause.cost + excluded.cost)
 
 
 def _should(queries: Sequence[Json]) -> Json:

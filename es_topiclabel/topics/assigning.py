@@ -51,7 +51,7 @@ def assign_to_set(corpus: Corpus, records: Sequence[Record], topic_set: TopicSet
     remembered = remembered_topics(topic_set, with_others=options.is_facet or not options.assign_all)
     space, model = set_as_model(corpus, topic_set, request)
     known = _by_category(records, topic_set, options.assign_all) | _known_topics(records, remembered)
-    return assign(space, model, Tree(children, parts, bars), known)
+    return assign(space, model, Tree(children, parts, bars, topic_set.moved()), known)
 
 
 def bars_of(topic_set: TopicSet) -> Floats:
@@ -141,6 +141,10 @@ def remembered_topics(topic_set: TopicSet, *, with_others: bool = True) -> Remem
             for place in (place for at in parts for place in topic_set.entries[at].hits):
                 for id in place.ids:
                     remembered.setdefault((place.index, place.routing, id), set()).add(key)
+    for at, left in topic_set.moved().items():
+        for place in topic_set.entries[at].hits:
+            for id in place.ids:
+                remembered.get((place.index, place.routing, id), set()).difference_update(left)
     return remembered
 
 

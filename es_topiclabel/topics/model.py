@@ -1,7 +1,7 @@
 """The one rule of who belongs to a topic. Nothing here looks at more than one document at a time."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -47,6 +47,17 @@ class Tree(Generic[Key]):
     """The entries that draw documents for each topic: its own, its sub-topics' and those merged into it."""
     bars: Floats
     """For each entry, the similarity that a document needs."""
+    moved: Mapping[int, Sequence[Key]] = field(default_factory=dict)
+    """The entries that were merged into another branch, with the topics that they left."""
+
+    def with_moves(self, similarities: Floats) -> Floats:
+        """A moved entry takes along the rows that it had, though its former parents may be more like them."""
+        for entry, left in self.moved.items():
+            own = similarities[entry]
+            siblings = [part for key in self.children.get(left[0], ()) for part in self.parts[key]]
+            had = (own >= self.bars[entry]) & (own >= similarities[siblings].max(axis=0, initial=-np.inf))
+            own[had] = np.maximum(own, similarities[self.parts[left[-1]]].max(axis=0) + 1e-4)[had]
+        return similarities
 
     def share_out(
         self, rows: Ints, similarities: Floats, known: Mapping[int, set[Key]], parent: Key | None = None
@@ -76,7 +87,7 @@ def assign(
     """For each topic, its rows in rising order and their strengths."""
     shares: dict[Key, list[tuple[Ints, Floats]]] = {key: [(np.zeros(0, int), np.zeros(0))] for key in tree.parts}
     for rows, similarities in model.similarities(space) if tree.parts else ():
-        for key, own, strengths in tree.share_out(rows, similarities, known):
+        for key, own, strengths in tree.share_out(rows, tree.with_moves(similarities), known):
             shares[key].append((own, strengths))
     return {
         key: (np.concatenate([rows for rows, _ in own]), np.concatenate([strengths for _, strengths in own]))

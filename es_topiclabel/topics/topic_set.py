@@ -139,6 +139,14 @@ class TopicSet(Part):
                 parts.setdefault(keys[0] if keys else None, []).append(at)
         return parts
 
+    def moved(self) -> dict[int, list[str]]:
+        """By its place, each entry that was merged into another branch, with the topics it left, narrowest first."""
+        merged = {at: entry.parent for at, entry in enumerate(self.entries) if entry.merged_into and entry.parent}
+        lineages = list(self._lineages()) if merged else []
+        by_key = {entry.key: keys for entry, keys in zip(self.entries, lineages, strict=False)}
+        left = {at: [key for key in by_key.get(old, ()) if key not in lineages[at]] for at, old in merged.items()}
+        return {at: keys for at, keys in left.items() if keys}
+
     def _lineages(self) -> Iterator[list[str]]:
         """For each entry, the keys of the topics that it is part of, the narrowest first."""
         by_key = {topic.key: topic for topic in self.entries}
@@ -158,7 +166,7 @@ class TopicSet(Part):
         """The first topic takes the documents and the sub-topics of the others."""
         merged = {self[other].key for other in others} - {self[key].key}
         parts = [topic.key for topic in self.entries if {topic.key, topic.merged_into} & merged]
-        changes: dict[str, Json] = {part: {"merged_into": key, "parent": None} for part in parts}
+        changes: dict[str, Json] = {part: {"merged_into": key} for part in parts}
         # A topic that swallows one of its ancestors takes that one's place.
         by_key, place = {topic.key: topic for topic in self.entries}, self[key].parent
         above = shown_parent(self[key], by_key)

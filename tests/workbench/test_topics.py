@@ -157,8 +157,9 @@ def test_discovering_again_offers_a_refresh(bench, tickets_index):
     expect(bench.page.locator("#kept option")).to_have_count(2)
 
 
-def test_any_two_topics_merge_and_no_two_share_a_name(bench):
-    page = bench.open(None, "", max_clusters=3, depth=2).page
+@pytest.mark.parametrize("window", [None, 110], ids=["file", "index"])
+def test_any_two_topics_merge_and_no_two_share_a_name(bench, sample_index, window):
+    page = bench.open(window and sample_index, "", window=window or 200, max_clusters=3, depth=2).page
     clusters = bench.result()["clusters"]
     parent = next(one for one in clusters if one["clusters"])
     child, other = parent["clusters"][0], next(one for one in clusters if one is not parent)
@@ -173,8 +174,11 @@ def test_any_two_topics_merge_and_no_two_share_a_name(bench):
     page.get_by_label("Merge into").select_option(other["label"])
     page.get_by_role("dialog").get_by_role("button", name="Merge").click()
     expect(page.locator("#kept")).to_contain_text("Merged")
-    merged = next(one for one in bench.result()["clusters"] if one["label"] == other["label"])
-    assert merged["size"] == other["size"] + child["size"]
+    after = {one["label"]: one for one in bench.result()["clusters"]}
+    assert after[other["label"]]["size"] == other["size"] + child["size"]
+    assert after[parent["label"]]["size"] == parent["size"] - child["size"]
+    if window:
+        assert after[parent["label"]]["count"] <= parent["count"] - child["size"]
 
 
 def test_a_file_gets_the_topics_that_the_library_gives_it(mercury):
