@@ -48,7 +48,8 @@ def main() -> None:
     parser.add_argument("--chromium", default=shutil.which("chromium"))
     parser.add_argument("--write", action="store_true", help="put the table into docs/workbench.md")
     arguments = parser.parse_args()
-    options = json.dumps({"window": arguments.hits, "fields": arguments.fields.split(","), "timeout_ms": 60_000})
+    fields = arguments.fields.split(",")
+    options = json.dumps({"window": arguments.hits, "fields": fields, "depth": 2, "timeout_ms": 60_000})
     with (
         temporary_index(arguments.engine, read_records(arguments.file)[: arguments.hits]) as index,
         Server("--upstream", arguments.engine, "--cache-mb", 0) as server,

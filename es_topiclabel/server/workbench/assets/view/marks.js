@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}+#]*/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]+/gu;
 const ENDING = /(?<=...)(?:ies|ing|ed|en|es|[esy])$/;
-const FUNCTION_WORD = /^(?:\p{Ll}{1,2}|and|the|for|with|from|und|der|die|das|für|von)$/u;
+const FUNCTION_WORD = /^(?:\p{Ll}{1,2}|and|[tT]he|for|with|from|und|der|die|das|für|von)$/u;
 
 const stem = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(ENDING, "");
 
