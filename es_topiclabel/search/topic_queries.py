@@ -124,24 +124,22 @@ class TopicQueries:
         return _either(ways)
 
     def _enough_words(self, at: int) -> Clause | None:
-        bands = [(self.having(forms), round(SCALE * weight)) for forms, weight in self._rules[at]]
-        own = [(clause, weight) for clause, weight in bands if weight > 0]
+        bands = [(self.having(forms), weight) for forms, weight in self._rules[at]]
+        own = [(clause, round(SCALE * weight)) for clause, weight in bands if weight > 0]
         if not own or not self.paths:
             return None
-        # A weight cannot be negative, so the lack of such a word is rewarded.
-        rewards = [
-            {"filter": {"bool": {"must_not": one.query}}, "weight": -weight} for one, weight in bands if weight < 0
-        ]
-        scoring = {"score_mode": "sum", "min_score": SCALE + sum(one["weight"] for one in rewards)}
         if (cost := sum(clause.cost for clause, _ in own)) > CLAUSE_BUDGET:
             # Functions escape the clause limit, at the price of weighing every document.
-            functions = [{"filter": clause.query, "weight": weight} for clause, weight in own] + rewards
-            return Clause({"function_score": {"functions": functions, "boost_mode": "replace", **scoring}}, 1)
-        scores = [{"constant_score": {"filter": clause.query, "boost": weight}} for clause, weight in own]
-        # Few documents get so far that the words against them need be looked for.
-        query = {"function_score": {"query": {"bool": {"should": scores}}, "min_score": SCALE}}
-        weighed = {"function_score": {"query": query, "functions": rewards, "boost_mode": "sum", **scoring}}
-        return Clause(weighed if rewards else query, cost)
+            functions = [{"filter": clause.query, "weight": weight} for clause, weight in own]
+            summed, cost = {"functions": functions, "score_mode": "sum", "boost_mode": "replace"}, 1
+        else:
+            scores = [{"constant_score": {"filter": clause.query, "boost": weight}} for clause, weight in own]
+            summed = {"query": {"bool": {"should": scores}}}
+        query = {"function_score": {**summed, "min_score": SCALE}}
+        # No score can be negative, so a word against the topic divides it.
+        if against := [{"filter": one.query, "weight": round(1 / (1 - part), 6)} for one, part in bands if part < 0]:
+            query = {"function_score": {"query": query, "functions": against, "min_score": SCALE}}
+        return Clause(query, cost)
 
 
 def _in_words(forms: Sequence[str], field_count: int) -> Iterator[Clause]:

@@ -130,7 +130,7 @@ def _with_hits(topic_set: TopicSet, corpus: Corpus, hits: Sequence[Record], memb
     for entry, rows in zip(topic_set.entries, members, strict=True):
         weights = np.zeros(len(corpus.stems))
         for forms, weight in entry.learnt_bands() or ():
-            weights[[term_of[form] for form in forms if form in term_of and weight > 0]] = weight
+            weights[[term_of[form] for form in forms if form in term_of]] = max(weight, 0)
         near.append(np.setdiff1d((has @ weights >= NEAR_MISS).nonzero()[0], rows))
     most = limits.MAX_TOPIC_SET_HITS // 4 // len(near) if sum(map(len, near)) > limits.MAX_TOPIC_SET_HITS / 4 else None
     changes = {

@@ -151,7 +151,10 @@ class Grams(Part):
 
 
 class Rule(Part):
-    """A topic as an engine can run it: a document belongs if the weights of the bands that it meets add up to 1."""
+    """A topic as an engine can run it.
+
+    A document belongs if the positive weights that it meets add up to the product of 1 - w for the negative ones.
+    """
 
     bands: tuple[tuple[Annotated[float, Field(ge=-HEAVIEST_BAND, le=HEAVIEST_BAND)], Text], ...] = Field(
         max_length=limits.MAX_TOPIC_WORDS

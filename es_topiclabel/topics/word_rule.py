@@ -1,4 +1,4 @@
-"""Says `assign` in words, which an engine can run: a document belongs if the weights of its words add up to 1."""
+"""Says `assign` in words, which an engine can run: a document belongs if its words for a topic outweigh the rest."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -8,7 +8,7 @@ import numpy as np
 
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.space import Space
-from es_topiclabel.base.arrays import Floats, Ints, Mask, Matrix, Sparse, membership, presence, top, unit_rows
+from es_topiclabel.base.arrays import Floats, Ints, Mask, Sparse, membership, presence, ranges, top, unit_rows
 from es_topiclabel.contract.methods import Embedder, Group
 from es_topiclabel.topics import TopicSet
 from es_topiclabel.topics.assigning import weighted_words
@@ -22,8 +22,10 @@ RIVAL_SHARE = 0.25
 ORIGIN_PULL = 0.3
 """About how much of a word's length it adds to that of a document."""
 FEWEST_TO_TRAIN, STEPS, SHARPNESS, STIFFNESS, MOMENTUM = 500, 40, 25, 0.3, 0.9
-BAND_WIDTH, BAND_SHARE = 1.25, 0.2
-"""The words of a band count once between them. So their weights differ by this factor at most, and they seldom meet."""
+LIGHTEST, LIGHTEST_TRAINED = 0.3, 0.1
+"""A lighter word costs the engine more than it tells."""
+BAND_FOR, BAND_AGAINST = (1.25, 0.2), (2, 0.4)
+"""A band's words count once between them. These limit the ratio of their weights, and the share of rows with any."""
 ENOUGH = 0.33
 """The sum of `words` that a topic without a learnt rule needs."""
 DECIDING = 1_000
@@ -40,26 +42,31 @@ def learnt_rules(
     # What was searched for tells no match from another.
     gains[np.isin(corpus.stems, list(corpus.query_stems)) & (frequency > 0.9 * count)] = 0
     most = min(max(count // ROWS_PER_WORD, FEWEST_WORDS), MOST_WORDS, WORDS_IN_ALL // len(groups))
-    use = np.sqrt(frequency)
+    use, is_trained = np.sqrt(frequency), count >= FEWEST_TO_TRAIN
     telling = top(gains.max(axis=1) * use, 2 * most)
     for at, group in enumerate(groups):
         assert group.profile
-        terms, needed = np.union1d(top(gains[:, at] * use, 3 * most), telling), group.profile.min_similarity
+        terms, needed = np.union1d(top(gains[:, at] * use, 3 * most), telling), max(group.profile.min_similarity, 0.05)
         weights = gains[terms, at] - RIVAL_SHARE * gains[terms][:, are_rivals[at]].max(axis=1, initial=0)
-        own = has[:, terms].tocsr()
-        if count >= FEWEST_TO_TRAIN:
-            weights, needed = _trained(own, group.rows, weights, needed), np.inf
-        kept = top(np.maximum(weights, -weights / 2) * use[terms], most)
-        bands = _bands(kept[weights[kept].argsort(kind="stable")], weights, frequency[terms] / count)
-        if not (bands and len(group.rows)):
+        weights = (_trained(has[:, terms].tocsr(), group.rows, weights, needed) if is_trained else weights) / needed
+        is_heavy = np.abs(weights) >= (LIGHTEST_TRAINED if is_trained else LIGHTEST)
+        kept = top(np.maximum(weights, -weights / 2) * use[terms] * is_heavy, most)
+        kept = kept[weights[kept].argsort(kind="stable")]
+        terms, weights = terms[kept], weights[kept]
+        if not (len(group.rows) and (weights > 0).any()):
             yield []
             continue
-        levels = np.array([weights[band].mean() for band in bands])
-        sums = -np.sort(-((Matrix.of(own) @ membership(bands, len(terms)).transposed() > 0) @ levels))
-        # Here it selects as many documents as the topic has, so the wrong ones make up for the missed ones.
-        even = np.append(sums, 0)[len(group.rows) - 1 :][:2].mean()
-        levels /= max(min(needed, even), np.abs(levels).max() / HEAVIEST_BAND)
-        yield [(terms[band], round(level, 2)) for band, level in zip(bands, levels.tolist(), strict=True)][::-1]
+        starts = _band_starts(weights, frequency[terms] / count)
+        sizes = np.diff([*starts, len(terms)])
+        levels, meets = np.add.reduceat(weights, starts) / sizes, np.zeros((count, len(starts)), bool)
+        rows = has.indices[ranges(has.indptr[terms], frequency[terms])]
+        meets[rows, np.arange(len(starts)).repeat(sizes).repeat(frequency[terms])] = True
+        sums = meets @ levels.clip(0) / np.exp(meets @ np.log1p(-levels.clip(max=0)))
+        # At this sum it selects as many documents as the topic has, so the wrong ones make up for the missed ones.
+        even = np.append(-np.sort(-sums), 0)[len(group.rows) - 1 :][:2].mean()
+        levels[levels > 0] /= max(even if is_trained else (even + 1) / 2, 0.05)
+        levels = levels.clip(-HEAVIEST_BAND, HEAVIEST_BAND)
+        yield list(zip(np.split(terms, starts[1:]), levels.round(2).tolist(), strict=True))[::-1]
 
 
 def _gains(corpus: Corpus, groups: Sequence[Group], space: Space, embedder: Embedder | None) -> Floats:
@@ -94,16 +101,17 @@ def _trained(has: Sparse, members: Ints, first: Floats, needed: float) -> Floats
         errors = (1 + np.tanh((has @ ahead + bias) / 2)) / 2 - wanted
         speed = MOMENTUM * speed - steps * (by_term @ errors + STIFFNESS * (ahead - SHARPNESS * first))
         weights, bias = weights + speed, bias - 4 * errors.mean()
-    return weights
+    return weights / SHARPNESS
 
 
-def _bands(rising: Ints, weights: Floats, shares: Floats) -> list[Ints]:
+def _band_starts(rising: Floats, shares: Floats) -> list[int]:
     starts, first, filled = [], np.inf, 0.0
-    for at, (weight, share) in enumerate(zip(weights[rising].tolist(), shares[rising].tolist(), strict=True)):
-        if (filled := filled + share) > BAND_SHARE or not 1 / BAND_WIDTH < weight / first < BAND_WIDTH:
+    for at, (weight, share) in enumerate(zip(rising.tolist(), shares.tolist(), strict=True)):
+        width, room = BAND_FOR if weight > 0 else BAND_AGAINST
+        if (filled := filled + share) > room or not 1 / width < weight / first < width:
             starts.append(at)
             first, filled = weight, share
-    return np.split(rising, starts)[1:]
+    return starts
 
 
 def rules_of(topic_set: TopicSet) -> list[list[Word]]:
