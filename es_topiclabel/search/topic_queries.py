@@ -128,6 +128,7 @@ class TopicQueries:
         own = [(clause, round(SCALE * weight)) for clause, weight in bands if weight > 0]
         if not own or not self.paths:
             return None
+        summed: Json
         if (cost := sum(clause.cost for clause, _ in own)) > CLAUSE_BUDGET:
             # Functions escape the clause limit, at the price of weighing every document.
             functions = [{"filter": clause.query, "weight": weight} for clause, weight in own]

@@ -28,7 +28,7 @@ BAND_FOR, BAND_AGAINST = (1.25, 0.2), (2, 0.4)
 """A band's words count once between them. These limit the ratio of their weights, and the share of rows with any."""
 ENOUGH = 0.33
 """The sum of `words` that a topic without a learnt rule needs."""
-DECIDING = 1_000
+DECIDING = 10_000
 """A word that decides outweighs all others, and a rival's all that do not decide."""
 MOST_RIVALS = 60
 
@@ -56,7 +56,7 @@ def learnt_rules(
         if not (len(group.rows) and (weights > 0).any()):
             yield []
             continue
-        starts = _band_starts(weights, frequency[terms] / count)
+        starts = _band_starts(weights, (frequency[terms] / count).clip(0.01))
         sizes = np.diff([*starts, len(terms)])
         levels, meets = np.add.reduceat(weights, starts) / sizes, np.zeros((count, len(starts)), bool)
         rows = has.indices[ranges(has.indptr[terms], frequency[terms])]
@@ -128,11 +128,11 @@ def rules_of(topic_set: TopicSet) -> list[list[Word]]:
         theirs = _by_form(word for at in rivals if len(rivals) <= MOST_RIVALS for word in words[at])
         here, needed = _by_form(own), max(entry.min_weight or max(ENOUGH, entry.min_similarity or 0), 0.01)
         against = sorted(
-            (-DECIDING / 10 if weight == 1 else round(4 * (here.get(form, 0) - weight)) / 8 / needed, form)
+            (-DECIDING / 100 if weight == 1 else round(4 * (here.get(form, 0) - weight)) / 8 / needed, form)
             for form, weight in theirs.items()
             if weight > here.get(form, 0) and (weight == 1 or rule is None)
         )
-        bands = [(forms, DECIDING) for forms, weight in own if weight == 1]
+        bands: list[Word] = [(forms, DECIDING) for forms, weight in own if weight == 1]
         bands += rule or [(forms, part / needed) for forms, part in own if theirs.get(forms[0].lower(), 0) <= part < 1]
         bands += [([form for _, form in band], weight) for weight, band in groupby(against[: 4 * most], itemgetter(0))]
         completed.append(bands)

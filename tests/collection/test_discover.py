@@ -60,6 +60,12 @@ def test_the_engine_draws_the_same_sample_each_time_and_counts_all(topics, engin
     assert counts_by_kind(found) == pytest.approx(dict.fromkeys(TOPICS, EACH), rel=0.05)
 
 
+def test_counts_by_queries_say_how_far_they_are_from_tags(cli, engine_url, index):
+    result = cli("discover", engine_url, "--index", index, "--fields", "text", "--sample-size", 199, "--json").json()
+    assert result["warning_codes"] == ["estimated_counts"]
+    assert "tags would differ by up to about" in result["warnings"][0]
+
+
 def test_a_query_narrows_the_collection(topics, engine_url, index):
     body = {"query": {"match": {"kind": "jam router"}}}
     found = topics.discover(OpenSearch(engine_url), index=index, body=body, fields="text", sample_size=200)
