@@ -92,7 +92,7 @@ def _without_names(old: TopicSet, request: RunningRequest) -> RunningRequest:
 
 def _completed(name: Topic, learnt: Topic) -> Json:
     """A person's topic with what its documents taught. Whatever the person wrote stays."""
-    words = learnt.words | (name.words or {name.label[:200]: 1})
+    words = learnt.words | (name.words or {name.label[:200]: 1.0})
     return (
         learnt.model_dump(include={"centre", "min_similarity"})
         | name.model_dump(exclude_defaults=True)

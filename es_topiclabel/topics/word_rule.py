@@ -23,9 +23,10 @@ ORIGIN_PULL = 0.3
 """About how much of a word's length it adds to that of a document."""
 FEWEST_TO_TRAIN, STEPS, SHARPNESS, STIFFNESS, MOMENTUM = 500, 40, 25, 0.3, 0.9
 LIGHTEST, LIGHTEST_TRAINED = 0.3, 0.1
-"""A lighter word costs the engine more than it tells."""
+"""Of the bar, or of a heaviest word below it. A lighter word costs the engine more than it tells."""
 BAND_FOR, BAND_AGAINST = (1.25, 0.2), (2, 0.4)
 """A band's words count once between them. These limit the ratio of their weights, and the share of rows with any."""
+ROUNDING = 0.99
 ENOUGH = 0.33
 """The sum of `words` that a topic without a learnt rule needs."""
 DECIDING = 10_000
@@ -49,7 +50,9 @@ def learnt_rules(
         terms, needed = np.union1d(top(gains[:, at] * use, 3 * most), telling), max(group.profile.min_similarity, 0.05)
         weights = gains[terms, at] - RIVAL_SHARE * gains[terms][:, are_rivals[at]].max(axis=1, initial=0)
         weights = (_trained(has[:, terms].tocsr(), group.rows, weights, needed) if is_trained else weights) / needed
-        is_heavy = np.abs(weights) >= (LIGHTEST_TRAINED if is_trained else LIGHTEST)
+        is_heavy = np.abs(weights) >= (LIGHTEST_TRAINED if is_trained else LIGHTEST) * weights.max(initial=0).clip(
+            max=1
+        )
         kept = top(np.maximum(weights, -weights / 2) * use[terms] * is_heavy, most)
         kept = kept[weights[kept].argsort(kind="stable")]
         terms, weights = terms[kept], weights[kept]
@@ -63,8 +66,11 @@ def learnt_rules(
         meets[rows, np.arange(len(starts)).repeat(sizes).repeat(frequency[terms])] = True
         sums = meets @ levels.clip(0) / np.exp(meets @ np.log1p(-levels.clip(max=0)))
         # At this sum it selects as many documents as the topic has, so the wrong ones make up for the missed ones.
-        even = np.append(-np.sort(-sums), 0)[len(group.rows) - 1 :][:2].mean()
-        levels[levels > 0] /= max(even if is_trained else (even + 1) / 2, 0.05)
+        sums, size = np.append(-np.sort(-sums), 0), len(group.rows)
+        even = sums[size - 1 : size + 1].mean()
+        # Few rows give an unsure sum, so the topic's own bar has a say, as long as most of them pass.
+        enough = even if is_trained else min((even + 1) / 2, sums[size * 4 // 5])
+        levels[levels > 0] /= max(ROUNDING * enough, 0.05)
         levels = levels.clip(-HEAVIEST_BAND, HEAVIEST_BAND)
         yield list(zip(np.split(terms, starts[1:]), levels.round(2).tolist(), strict=True))[::-1]
 
