@@ -37,6 +37,7 @@ def analyse_records(records: Sequence[Record], request: RunningRequest) -> Analy
         documents = read_documents(records, options, request.warn)
     except RecursionError:
         raise InputError("A document is nested too deeply, or contains itself.") from None
-    corpus = analyse(documents, request.options, request.warn, partial(corpus_vectors, records, request))
+    vectorise = partial(corpus_vectors, records, request, request.progress.vectors)
+    corpus = analyse(documents, request.options, request.warn, vectorise)
     request.progress.language = corpus.language
     return Analysis(corpus, records, documents.positions)

@@ -33,6 +33,7 @@ class Progress:
     language: str = DEFAULT_LANGUAGE
     """That of the whole list, once it is analysed. It chooses the embedder's model."""
     embedders: dict[tuple[str, str], Embedder] = field(default_factory=dict)
+    vectors: dict[str, Floats] = field(default_factory=dict)
     supports: dict[Corpus, CorpusSupport] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 

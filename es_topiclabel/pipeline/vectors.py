@@ -16,12 +16,19 @@ from es_topiclabel.sources.fields import resolve_field
 from es_topiclabel.sources.records import Record
 
 
-def corpus_vectors(records: Sequence[Record], request: Request, corpus: Corpus) -> Floats | None:
+def corpus_vectors(
+    records: Sequence[Record], request: Request, known: dict[str, Floats], corpus: Corpus
+) -> Floats | None:
+    """`known` spares a slow model the texts that the request has embedded already."""
     if field := request.options.vector_field:
         paths = resolve_field(records, field, request.warn)
         return _stored_vectors(corpus, paths[0] if paths else field, request)
     if (embedder := request.embedder) is None:
         return None
+    if len(corpus) and type(embedder).embed_corpus is Embedder.embed_corpus:
+        if new := [text for text in dict.fromkeys(corpus.texts) if text not in known]:
+            known.update(zip(new, embed_texts(embedder, new), strict=True))
+        return np.array([known[text] for text in corpus.texts])
     with blaming(embedder):
         vectors = embedder.embed_corpus(corpus)
         return None if vectors is None else _checked(vectors, len(corpus))

@@ -4,7 +4,8 @@ import pandas
 import pytest
 from opensearchpy import AsyncOpenSearch, OpenSearch
 
-from es_topiclabel import InputError, OptionError, TopicSet
+from es_topiclabel import InputError, OptionError, TopicLabeler, TopicSet
+from es_topiclabel.plugin import Embedder
 from es_topiclabel.sources.files import write_records
 from tests.collection.tickets import TOPICS, tickets
 from tests.support.engine import temporary_index
@@ -79,6 +80,20 @@ def test_the_command_saves_the_set_and_shows_the_tree_and_a_page(cli, engine_url
     for topic in TopicSet.load(tmp_path / "a.topics").topics:
         assert topic.label in outcome.out
         assert topic.label in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_a_model_is_given_each_document_once():
+    seen = []
+
+    class Letters(Embedder):
+        name = "letters"
+
+        def embed(self, texts):
+            seen.extend(texts)
+            return [[text.count(letter) + 0.1 for letter in "abcdefghijklmnop"] for text in texts]
+
+    TopicLabeler(plugins=[Letters]).discover(TICKETS[:100], fields="text", embedder="letters")
+    assert sorted(text for text in seen if text in KIND_OF) == sorted({one["text"] for one in TICKETS[:100]})
 
 
 def test_the_chosen_labeler_names_the_set(topics):
