@@ -12,6 +12,7 @@ from 0 (no name) to 3 (an editor's), and `fitting`, which maps the id of each do
 import argparse
 import json
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,10 +28,10 @@ from es_topiclabel.sources.records import as_records
 from es_topiclabel_semantic import candidates
 
 TRUE_SHARE = 2 / 3
-USEFULNESS = (0, 0.1, 0.65, 1)
+USEFULNESS = (0, 0, 0.4, 1)
 """Of each `quality`."""
-SOUNDNESS = (0, 0.3, 1, 1)
-WEIGHT_OF = {"fine": 0.3, "plain": 1, "edited": 2.5, "swapped": 1.5}
+SOUNDNESS = (0, 0.15, 0.9, 1)
+WEIGHT_OF = {"fine": 0.3, "plain": 1, "edited": 6, "swapped": 2}
 """Fine readings are of all of a group's candidates, and so are many."""
 TOPICS = TopicLabeler()
 
@@ -89,7 +90,10 @@ class Case:
             )
         if by_group:
             groups, worths = list(map(np.array, by_group)), list(by_group.values())
-            names = candidates.Names(self.corpus, self.request, broader_names=True, for_given=True)
+            shared = replace(
+                candidates.Shared.nothing(self.corpus, self.request), mixedness=int(not self.corpus.query_stems)
+            )
+            names = candidates.Names(self.corpus, self.request, shared, broader_names=True, for_given=True)
             found = names.candidates(groups)
             for at, label in enumerate(names.labels(found.name, [groups[group] for group in found.group], found.fit)):
                 if (worth := worths[found.group[at]].get(self.corpus.stems_of(label.text))) is not None:

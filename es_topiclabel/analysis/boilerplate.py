@@ -4,13 +4,14 @@ import numpy as np
 
 from es_topiclabel.analysis.passages import FEWEST_CARRIERS, Segments
 from es_topiclabel.analysis.tokens import Tokens
-from es_topiclabel.analysis.traits import CAPITAL, CITES, CONTENT, DETERMINER, PREPOSITION, has
+from es_topiclabel.analysis.traits import CAPITAL, CITES, CONTENT, DASH, DETERMINER, PREPOSITION, has
 from es_topiclabel.base.arrays import Mask
 
 SITE_SHARE = 0.6
 """A site's name ends a field in this share of the documents."""
 SOURCE_SHARE = 0.15
 """The name that is cited most is the publisher's if this share of its occurrences are citations or boilerplate."""
+ARTICLE_WORDS, LONGEST_DATELINE, DATELINE_SHARE = 60, 3, 0.25
 FEWEST_OTHER_WORDS = 3
 """A document keeps its repeated text if it would have fewer words than this without it."""
 
@@ -25,7 +26,7 @@ def find_boilerplate(tokens: Tokens, is_original: Mask) -> Mask:
     if len(places):
         segments = Segments(tokens, places, is_original)
         found[places] = segments.are_boilerplate().repeat(segments.lengths)
-    found |= _publisher(tokens, found)
+    found |= _publisher(tokens, found) | _datelines(tokens, len(is_original))
     if found.any():
         found &= (np.bincount(tokens.row, is_content & ~found) >= FEWEST_OTHER_WORDS).take(tokens.row)
     return found
@@ -47,6 +48,14 @@ def _site_name(tokens: Tokens, row_count: int) -> Mask:
             return found
         lasts = lasts[has(tokens.traits_before.take(lasts), CONTENT)] - 1
     return np.zeros_like(found)
+
+
+def _datelines(tokens: Tokens, row_count: int) -> Mask:
+    """The place that stands before a dash in an article: "Vienna – "."""
+    lengths = np.bincount(tokens.segment)
+    is_dateline = (np.bincount(tokens.segment, has(tokens.traits, DASH | CAPITAL)) > 0) & (lengths <= LONGEST_DATELINE)
+    found: Mask = is_dateline[tokens.segment] & (np.bincount(tokens.row) >= ARTICLE_WORDS)[tokens.row]
+    return found & (len(np.unique(tokens.row[found])) >= max(DATELINE_SHARE * row_count, FEWEST_CARRIERS))
 
 
 def _publisher(tokens: Tokens, is_boilerplate: Mask) -> Mask:

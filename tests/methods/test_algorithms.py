@@ -44,7 +44,8 @@ def test_plain_topics_come_first_without_a_hint_at_their_number(algorithm):
 def test_no_cluster_mixes_plain_topics_or_echoes_the_query(algorithm):
     texts = [f"Mercury: {document['text']}" for document in THREE_TOPICS]
     result = cluster(texts, algorithm, query="mercury", banned_labels=["kayak"])
-    assert len(result.clusters) >= 3
+    # The default shows no topic for the kayaks, whose only good name is banned.
+    assert len(result.clusters) >= (2 if algorithm == "auto" else 3)
     for one in result.clusters:
         assert any(positions(one) <= topic for topic in TRUTH.values())
         assert not {label.text.lower() for label in one.labels} & {"mercury", "kayak"}

@@ -22,6 +22,7 @@ from es_topiclabel.plugin import (
     unit_rows,
 )
 from es_topiclabel_semantic.loops.choosing import mentions, shortlist, uses_inside
+from es_topiclabel_semantic.shared import Shared
 from es_topiclabel_semantic.stock import MOST_WORDS, stock_of
 from es_topiclabel_semantic.weights import WEIGHTS
 
@@ -47,11 +48,17 @@ class Candidates(NamedTuple):
 
 
 class Names:
-    """A name's *own* words are those that are neither stop words nor the query's."""
+    """A name's *own* words are those that are neither stop words nor the query's, nor as good as the query's."""
 
-    def __init__(self, corpus: Corpus, request: Request, *, broader_names: bool, for_given: bool = False) -> None:
-        """`for_given` groups, which cannot shed rows, a name must cover more; if need be it is from one document."""
-        self._for_given = for_given
+    def __init__(
+        self, corpus: Corpus, request: Request, shared: Shared, *, broader_names: bool, for_given: bool = False
+    ) -> None:
+        """`for_given` groups must all have a name, so any phrase will do, even that of one document."""
+        self._for_given, self.space = for_given, shared.space
+        self._leaning = {
+            key: np.interp(shared.mixedness, [0, 1], SHORTLIST[key]) for key in ("fit", "subject", "only_in_stock")
+        }
+        self._subject_asked_for = SHORTLIST["subject_asked_for"] * (request.options.taxonomy == GENERAL)
         self.corpus, self.support, self._request = corpus, request.support(corpus), request
         no_subjects: tuple[Sequence[Subject], Floats] = (), np.zeros((0, len(corpus)))
         self._subjects, self._shares = self.support.subjects() if broader_names else no_subjects
@@ -69,6 +76,7 @@ class Names:
         words[:, : len(phrases)], words[:MOST_WORDS, len(phrases) :] = np.where(is_word, terms, -1), stock_words
         # "safe" alone would state the opposite of "not safe", but within that phrase it is a word like any other.
         is_own = (corpus.may_label | phrases.is_denied)[:term_count]
+        is_own[shared.terms] = False
         self._own = np.where(np.append(is_own, False)[words], words, -1)
         word_counts, own_counts = (words >= 0).sum(axis=0), (self._own >= 0).sum(axis=0)
         self._is_allowed = (own_counts > 0) & (word_counts <= MOST_WORDS)
@@ -78,15 +86,19 @@ class Names:
 
         is_common = ~is_own | (self._frequency[:term_count] >= SHORTLIST["common"] * is_counted.sum())
         is_everywhere = self._frequency[:term_count] >= SHORTLIST["everywhere"] * is_counted.sum()
+        is_everywhere[shared.terms] = True
         self.shared_stems = corpus.query_stems.union(map(corpus.stems.__getitem__, is_everywhere.nonzero()[0]))
         """Those of the query, and of the words that nearly all documents have."""
         is_sound = phrases.is_noun_phrase | phrases.is_report
         self._completions = phrases.completions(is_common, ~(is_sound[:term_count] | is_common))
+        capitals = np.bincount(corpus.tokens.term, corpus.tokens.is_capitalised, term_count)
+        is_plain = is_sound[:term_count] & (2 * capitals < phrases.frequency[:term_count]) & (shared.mixedness < 1)
         of_phrases = {
             "noun_phrase": phrases.is_noun_phrase,
             "report": phrases.is_report,
             "completed": np.bincount(np.fromiter(self._completions, int), minlength=len(phrases)) > 0,
             "fragment": phrases.is_fragment,
+            "plain_word": np.append(is_plain, np.zeros(len(phrases) - term_count, bool)),
             "run_on": phrases.is_run_on,
             "four_words": phrases.length > 3,
             "stop_word": phrases.length > word_counts[: len(phrases)],
@@ -138,7 +150,7 @@ class Names:
         group, name, inside, overall = columns
         is_subject, cover = name >= self._first_subject, inside / sizes[group]
         worded, subject = name[~is_subject], name[is_subject] - self._first_subject
-        cosine = self._cosines(name, group, unit_rows(members @ support.space.points))
+        cosine = self._cosines(name, group, unit_rows(members @ self.space.points))
         length = math.log(max(len(self.corpus.tokens) / len(self.corpus) / SNIPPET_WORDS, 1))
         forms = np.hstack([self._forms[:, worded], np.zeros((len(self._signs), len(subject)))])
         signals = dict(zip(self._signs, forms, strict=True))
@@ -147,6 +159,7 @@ class Names:
             "cosine" if support.knows_meaning else "cosine_of_spelling": cosine,
             "log_cover": np.log(cover + 0.05),
             "cover_in_long_text": cover * length,
+            "stock_in_long_text": signals["only_in_stock"] * length,
             "long_text": np.full(len(name), length),
             "outside": (overall - inside) / np.maximum(support.is_counted.sum() - sizes[group], 1),
             "subject": is_subject,
@@ -155,13 +168,12 @@ class Names:
             "subject_depth": np.append(np.zeros(len(worded)), self._depths[subject]),
         }
         log_odds = _log_odds(signals)
-        log_odds += (
-            SHORTLIST["subject_asked_for" if self._request.options.taxonomy == GENERAL else "subject"] * is_subject
-        )
+        covered = np.zeros(len(groups))
+        np.maximum.at(covered, group, cover * ~is_subject)
+        log_odds += is_subject * (self._leaning["subject"] * (1 - covered[group]) + self._subject_asked_for)
+        log_odds += self._leaning["only_in_stock"] * signals["only_in_stock"]
         chance, fit = (0.5 + 0.5 * np.tanh(log_odds / 2)).round(4), 2 * inside / (sizes[group] + overall)
-        order = np.lexsort(
-            (-(log_odds + SHORTLIST["fit_if_given" if self._for_given else "fit"] * np.log(fit + 0.01)).round(3), group)
-        )
+        order = np.lexsort((-(log_odds + self._leaning["fit"] * np.log(fit + 0.01)).round(3), group))
         if not (self._for_given or self._request.options.assign_all):
             # Spelling and reading a name costs more than judging it. Each group keeps its first two in any case.
             ranks = np.arange(len(order)) - group[order].searchsorted(group[order])

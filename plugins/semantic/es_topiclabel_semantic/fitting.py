@@ -5,23 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Request, membership, unit_rows
+from es_topiclabel.plugin import Corpus, Floats, Group, Ints, Request, membership
 from es_topiclabel_semantic.candidates import Names
 from es_topiclabel_semantic.parents import under_parents
+from es_topiclabel_semantic.shared import Shared
 from es_topiclabel_semantic.siblings import Draft, drafts_of, labeled, without_twins
 from es_topiclabel_semantic.tree import Tree
 from es_topiclabel_semantic.weights import WEIGHTS
 
-TREE, TOPICS = WEIGHTS["tree"], WEIGHTS["topics"]
+TOPICS = WEIGHTS["topics"]
 
 
 class Fit:
     def __init__(self, corpus: Corpus, request: Request, *, broader_names: bool) -> None:
         self._corpus, self._request, self._support = corpus, request, request.support(corpus)
-        self._names = Names(corpus, request, broader_names=broader_names)
+        self._shared = Shared.of(corpus, request)
+        self._names = Names(corpus, request, self._shared, broader_names=broader_names)
         self._rows = self._support.is_counted.nonzero()[0]
-        self._smallest = max(round(len(self._rows) ** TOPICS["smallest_by_size"]), 2)
-        self._mixedness = self._find_mixedness()
+        self._smallest = max(round(TOPICS["smallest"] * len(self._rows) ** 0.25), 2)
         # The user's own vectors vouch for a group, whatever its text says.
         self._by_vectors = request.embedder is None and self._support.vectors is not None
 
@@ -29,14 +30,13 @@ class Fit:
         """The most useful first."""
         if len(self._rows) < 2:
             return []
-        tree, options = Tree(self._support, thorough=thorough), self._request.options
+        tree, options = Tree(self._shared.space, self._rows, thorough=thorough), self._request.options
         self._request.check_time()
         worth = self._name_worth(tree.rows)
         self._request.check_time()
-        height = TREE["height"] + TREE["height_if_mixed"] * self._mixedness
         # Whoever names a number of topics for thousands of documents asks for that many.
         most, exactly = options.max_clusters if options.depth == 1 else None, len(self._rows) > 1_000
-        nodes = tree.cut(worth, self._smallest, height, most, exactly=exactly)
+        nodes = tree.cut(worth, self._smallest, self._constant("height"), most, exactly=exactly)
         groups, keywords = [np.sort(tree.rows[node]) for node in nodes], self._keyword_groups()
         if keywords and not (most and exactly) and self._name_worth(keywords).sum() > worth[nodes].sum():
             groups = keywords
@@ -44,15 +44,9 @@ class Fit:
         wants_parents = options.depth > 1 or len(topics) > (options.max_clusters or len(topics))
         return under_parents(self._names, topics) if wants_parents and topics and not self._by_vectors else topics
 
-    def _find_mixedness(self) -> float:
-        """0 for hits that share a subject and differ in finer ways; 1 if they share only the query, or have none."""
-        if not self._corpus.query_stems:
-            return 1
-        vectors, query = self._support.vectors, self._request.embed([self._request.options.query or ""])
-        if vectors is None or query is None or not len(vectors):
-            return 0
-        shared = np.linalg.norm(unit_rows(vectors - (vectors @ query.T) * query).mean(axis=0))
-        return round(float(np.interp(shared, TREE["shared_meaning"], [1, 0])), 2)
+    def _constant(self, name: str) -> float:
+        """It lies between its value for hits on one subject and that for a mixed list."""
+        return float(np.interp(self._shared.mixedness, [0, 1], TOPICS[name]))
 
     def _name_worth(self, nodes: Sequence[Ints]) -> Floats:
         """What its best name is worth to each node. One that swallows the list is worth nothing."""
@@ -61,7 +55,7 @@ class Fit:
         if not self._by_vectors:
             found = self._names.candidates([nodes[at] for at in named.tolist()])
             np.maximum.at(worth, named[found.group], found.chance * (1 + TOPICS["fit"] * found.fit**2))
-        worth *= sizes * (1 - (sizes / len(self._rows)) ** (TOPICS["swallowing"] * (1 + self._mixedness)))
+        worth *= self._constant("name_worth") * sizes * (1 - (sizes / len(self._rows)) ** self._constant("swallowing"))
         return worth
 
     def _keyword_groups(self) -> list[Ints]:
@@ -86,17 +80,30 @@ class Fit:
         # Whoever asks for every document would rather have a weak name than none.
         takes_all = self._request.options.assign_all
         drafts = without_twins(self._names, drafts_of(self._names, groups, self._request))
-        least = TOPICS["least_chance"] / (3 if takes_all else 1)
+        least = self._constant("least_chance") / (2 if takes_all else 1)
         drafts = [draft for draft in drafts if draft.name.chance >= least]
         if drafts and not takes_all:
-            drafts = [draft for draft in self._with_true_rows(drafts) if len(draft.rows) >= self._smallest]
+            drafts = self._without_weakest(
+                [one for one in self._with_true_rows(drafts) if len(one.rows) >= self._smallest]
+            )
         drafts.sort(key=lambda draft: -len(draft.rows) * draft.name.chance ** TOPICS["trust"])
         return [replace(group, is_seed=True) for group in labeled(self._corpus, drafts, self._request)]
 
+    def _without_weakest(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """A search's facet is better without its weakest names, as long as the others cover enough of the hits."""
+        kept, wanted = [], self._constant("enough_coverage") * len(self._rows)
+        for draft in sorted(drafts, key=lambda draft: -draft.name.chance):
+            if wanted > 0 or draft.name.chance >= TOPICS["good_chance"]:
+                kept.append(draft)
+                wanted -= len(draft.rows)
+        return kept
+
     def _with_true_rows(self, drafts: Sequence[Draft]) -> list[Draft]:
         """A row goes to the name that is truest of it, if that is true enough. Its own group has a head start."""
-        truth = self._names.truth([one.name.number for one in drafts], [one.name.label.text for one in drafts])
-        head_start = TOPICS["head_start"] + TOPICS["head_start_if_mixed"] * self._mixedness
+        truth = self._names.truth(
+            [one.name.number for one in drafts], [one.name.own_words(self._corpus) for one in drafts]
+        )
+        head_start = self._constant("head_start")
         truth += head_start * membership([draft.rows for draft in drafts], len(self._corpus)).toarray()
         truth = truth.round(3) * self._support.is_counted
         homes = np.where(truth.max(axis=0) >= TOPICS["least_truth"], truth.argmax(axis=0), -1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from es_topiclabel.plugin import GENERAL, Corpus, Group, Label, Labeler, Request
 from es_topiclabel_semantic.candidates import Names
+from es_topiclabel_semantic.shared import Shared
 from es_topiclabel_semantic.siblings import drafts_of, labeled, with_distinct_names
 
 
@@ -19,7 +20,9 @@ class AutoLabeler(Labeler):
     """Draw on the general taxonomy where no phrase covers a cluster. Without it, names come from the text only."""
 
     def label(self, corpus: Corpus, groups: Sequence[Group], request: Request) -> Sequence[Sequence[Label]]:
-        names = Names(corpus, request, broader_names=self.broader_names, for_given=True)
+        names = Names(
+            corpus, request, Shared.nothing(corpus, request), broader_names=self.broader_names, for_given=True
+        )
         # A copy has no say: its original speaks for it.
         speakers = np.where(names.support.is_counted, np.arange(len(corpus)), corpus.originals)
         drafts = drafts_of(names, [np.unique(speakers[group.rows]) for group in groups], request)

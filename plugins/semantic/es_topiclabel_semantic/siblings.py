@@ -21,6 +21,13 @@ class Proposal(NamedTuple):
     """Without those that all documents share."""
     chance: float
 
+    def own_words(self, corpus: Corpus) -> str:
+        """The name without the words that all documents share, if it has others."""
+        shared = [
+            word for word in self.label.text.split() if (own := corpus.stems_of(word)) and self.stems.isdisjoint(own)
+        ]
+        return " ".join(word for word in self.label.text.split() if word not in shared) or self.label.text
+
     def nests(self, other: "Proposal") -> bool:
         """Whether one has all the other's words, so that a reader could not tell which to click."""
         return self.stems <= other.stems or other.stems <= self.stems
@@ -65,12 +72,15 @@ def without_twins(names: Names, drafts: Sequence[Draft]) -> list[Draft]:
     drafts, support = [draft for draft in drafts if draft.proposals], names.support
     if len(drafts) < 2:
         return drafts
-    drafts.sort(key=lambda draft: (draft.name.chance < TOPICS["least_chance"], -len(draft.rows) * draft.name.chance))
-    centroids = unit_rows(membership([draft.rows for draft in drafts], len(names.corpus)) @ support.space.points)
-    points = support.points([_own_words(names.corpus, draft.name) for draft in drafts])
+    drafts.sort(key=lambda draft: (draft.name.chance < TOPICS["weak_chance"], -len(draft.rows) * draft.name.chance))
+    centroids = unit_rows(membership([draft.rows for draft in drafts], len(names.corpus)) @ names.space.points)
+    points = support.points([draft.name.own_words(names.corpus) for draft in drafts])
     # Names that share a word are similar whatever they mean.
     share_no_word = [[one.name.stems.isdisjoint(other.name.stems) for one in drafts] for other in drafts]
     by_name = points @ points.T * np.where(share_no_word, 1, TOPICS["shared_word"]) * support.knows_meaning
+    # Numbers have similar vectors, and tell things apart: "error 403" is not "error 404".
+    has_number = np.array([any(map(str.isdigit, draft.name.label.text)) for draft in drafts])
+    by_name[np.outer(has_number, has_number)] = -1
     by_rows = centroids @ centroids.T
     # Seen from their centroid, even unrelated groups lie a little opposite each other.
     sameness = by_name + (by_rows - by_rows[np.triu_indices(len(drafts), 1)].mean()) / 2
@@ -80,7 +90,7 @@ def without_twins(names: Names, drafts: Sequence[Draft]) -> list[Draft]:
         free = next((one for one in draft.proposals if not any(one.nests(other.name) for other in kept.values())), None)
         if free is best:
             # A group without a good name has less to lose.
-            needed = TOPICS["sameness"] / (1 if best.chance >= TOPICS["least_chance"] else 2)
+            needed = TOPICS["sameness"] / (1 if best.chance >= TOPICS["weak_chance"] else 2)
             twins = [other for other in kept if sameness[at, other] >= needed]
         else:
             is_distinct = free and free.chance >= TOPICS["leeway"] * best.chance
@@ -96,10 +106,6 @@ def without_twins(names: Names, drafts: Sequence[Draft]) -> list[Draft]:
     return list(kept.values())
 
 
-def _own_words(corpus: Corpus, name: Proposal) -> str:
-    return " ".join(word for word in name.label.text.split() if not name.stems.isdisjoint(corpus.stems_of(word)))
-
-
 def labeled(corpus: Corpus, drafts: Sequence[Draft], request: Request) -> list[Group]:
     """Each group with its name, and after it the proposals that add other words and name no sibling."""
     count, groups = request.options.labels_per_cluster, []
@@ -109,7 +115,7 @@ def labeled(corpus: Corpus, drafts: Sequence[Draft], request: Request) -> list[G
         said: set[str] = set()
         for one in draft.proposals:
             if not labels or (
-                said.isdisjoint(one.stems) and one.stems not in taken and one.chance >= TOPICS["least_chance"] / 2
+                said.isdisjoint(one.stems) and one.stems not in taken and one.chance >= TOPICS["weak_chance"] / 2
             ):
                 labels.append(replace(one.label, score=min([one.label.score, *(label.score for label in labels)])))
                 said |= one.stems

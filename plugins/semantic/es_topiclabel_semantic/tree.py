@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from es_topiclabel.plugin import Floats, Ints, Matrix, Sparse, Support, unit_rows
+from es_topiclabel.plugin import Floats, Ints, Matrix, Space, Sparse, unit_rows
 from es_topiclabel_semantic.loops.choosing import average_linkage
 from es_topiclabel_semantic.weights import WEIGHTS
 
@@ -20,10 +20,9 @@ DIGITS = 6
 class Tree:
     """Its nodes are the anchors and then their merges, each after its children."""
 
-    def __init__(self, support: Support, *, thorough: bool) -> None:
-        rows, space = support.is_counted.nonzero()[0], support.space
+    def __init__(self, space: Space, rows: Ints, *, thorough: bool) -> None:
         count = max(TREE["fewest_anchors"], round((1 + thorough) * TREE["anchors"] * len(rows) ** 0.5))
-        words, points = space.words if support.is_counted.all() else space.words[rows], space.points[rows]
+        words, points = space.words if len(rows) == len(space.points) else space.words[rows], space.points[rows]
         anchors: Ints = np.arange(len(rows))
         if len(rows) > count:
             words = words[:, np.flatnonzero(np.bincount(words.indices) > 1)]
@@ -56,13 +55,12 @@ class Tree:
     def _best_cut(self, worth: Floats, smallest: int, height: float) -> list[int]:
         """A node gains by its merges below the height and loses by those above. It stays if it beats its parts."""
         sizes, leaves = list(map(len, self.rows)), len(self.rows) - len(self._merges)
-        least = WEIGHTS["topics"]["least_chance"]
-        worths, cohesion = worth.tolist(), TREE["cohesion"]
+        worths, least = worth.tolist(), TREE["good_name"]
         cuts = [[leaf] if sizes[leaf] >= smallest else [] for leaf in range(leaves)]
         totals, gains = [worths[leaf] * len(cuts[leaf]) for leaf in range(leaves)], [0.0] * leaves
         for node, (left, right, own) in enumerate(self._merges, leaves):
             gains.append(gains[left] + gains[right] + 2 * sizes[left] * sizes[right] / sizes[node] * (height - own))
-            whole, split = worths[node] + cohesion * gains[node], totals[left] + totals[right]
+            whole, split = worths[node] + gains[node], totals[left] + totals[right]
             # A node without a good name gives way to parts that have some.
             is_whole = whole > split and sizes[node] >= smallest and not worths[node] < least * sizes[node] <= split
             cuts.append([node] if is_whole else cuts[left] + cuts[right])
