@@ -1,5 +1,6 @@
 """`es-topiclabel evaluate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,11 +11,11 @@ from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import PluginError
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import inputs_of
+from es_topiclabel.console.flags import flag
 from es_topiclabel.console.terminal import print_json, progress, warn
 
-
-def _flag(help: str, panel: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
+_METHODS = "Algorithms, labelers or pairs, as in stc,kmeans+wcc. Default: all algorithms."
+_lists = partial(flag, "Lists")
 
 
 @option_flags(without=(*SEARCH_OPTIONS, "topics", "keep_topics", "compare", "group_by", "overview"))
@@ -22,23 +23,16 @@ def evaluate(
     context: typer.Context,
     files: Annotated[list[str], typer.Argument(help="Saved searches, lists or documents, judged or not.")],
     *,
-    methods: Annotated[
-        list[str] | None,
-        _flag(
-            "Algorithms, labelers or pairs, as in stc,kmeans+wcc. Default: all algorithms.", "Methods", metavar="A,B"
-        ),
-    ] = None,
-    given: Annotated[
-        bool, _flag("Label the true groups. Default methods: all labelers.", "Methods", "--given")
-    ] = False,
-    category_field: Annotated[str | None, _flag("Holds a document's true topic. Default: category.", "Lists")] = None,
-    keywords_field: Annotated[str | None, _flag("Holds its keywords. Default: keywords.", "Lists")] = None,
-    sample: Annotated[int | None, _flag("Draw lists of so many documents. Default: one list.", "Lists", min=1)] = None,
-    draws: Annotated[int, _flag("How many lists --sample draws.", "Lists", min=1, max=1000)] = 10,
-    seed: Annotated[int, _flag("Seeds the draws.", "Lists")] = 0,
-    as_json: Annotated[bool, _flag("Print every figure as JSON.", "Output", "--json")] = False,
-    show_measures: Annotated[bool, _flag("Also show the papers' measures.", "Output", "--show-measures")] = False,
-    html: Annotated[Path | None, _flag("Also write a report with plots.", "Output", metavar="FILE")] = None,
+    methods: Annotated[list[str] | None, flag("Methods", "--methods", _METHODS, "A,B")] = None,
+    given: Annotated[bool, flag("Methods", "--given", "Label the true groups. Default methods: all labelers.")] = False,
+    category_field: Annotated[str | None, _lists("--category-field", "The true topic. Default: category.")] = None,
+    keywords_field: Annotated[str | None, _lists("--keywords-field", "The keywords. Default: keywords.")] = None,
+    sample: Annotated[int | None, _lists("--sample", "Draw lists of so many documents. Default: one.", min=1)] = None,
+    draws: Annotated[int, _lists("--draws", "How many lists --sample draws.", min=1, max=1000)] = 10,
+    seed: Annotated[int, _lists("--seed", "Seeds the draws.")] = 0,
+    as_json: Annotated[bool, flag("Output", "--json", "Print every figure as JSON.")] = False,
+    show_measures: Annotated[bool, flag("Output", "--show-measures", "Also show the papers' measures.")] = False,
+    html: Annotated[Path | None, flag("Output", "--html", "Also write a report with plots.", "FILE")] = None,
     options: dict[str, Any],
 ) -> None:
     """Compare methods on your own searches, or on documents whose topics are known."""

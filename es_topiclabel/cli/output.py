@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.columns import Columns
-from rich.padding import Padding
 from rich.text import Text
 
 from es_topiclabel import tables
@@ -94,19 +92,12 @@ class Output:
             _write_table(self.table, answer)
         if self.as_json:
             print_json(answer.result)
-        else:
-            self._show(answer, texts)
-
-    def _show(self, answer: Answer, texts: list[dict[str, str]]) -> None:
-        for line in tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample):
-            show(line, wrap=False)
-        for remark in (*answer.remarks, *answer.result.get("overview", "").splitlines()):
-            show(printable(remark))
+            return
+        lines = [*tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample)]
         if answer.result["clusters"]:
-            if measures := list(tree.measure_tables(answer.result, self.show_measures)):
-                show(Padding(Columns(measures, padding=(1, 4)), (1, 0)))
             step = answer.next_step or (_KEEP if self.needs_hits else _BROWSE)
-            show(Text(f"Next: {printable(step)}", "dim"), wrap=False)
+            lines += [*tree.measure_lines(answer.result, self.show_measures), Text(f"\nNext: {printable(step)}", "dim")]
+        show(Text("\n").join(lines), wrap=False)
         for warning in answer.result["warnings"]:
             warn(warning)
 

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 
-from rich.table import Column, Table
 from rich.text import Text
 
 from es_topiclabel.base.json_types import JsonView
@@ -141,20 +140,15 @@ def _examples(lineage: tuple[JsonView, ...], texts: Sequence[Mapping[str, str]],
         yield line
 
 
-def measure_tables(result: JsonView, standard: bool) -> Iterator[Table]:
-    """For each family, a column for each labeler. Those of plugins were asked for by name, and always come."""
+def measure_lines(result: JsonView, standard: bool) -> Iterator[Text]:
+    """A table for each family, with a column for each labeler. Those of plugins were asked for, and always come."""
     labelings = _labelings(result)
-    for family, names in sorted(result["measures"].items()):
-        if family in _FAMILIES and not standard:
-            continue
-        columns = (Column(Text(printable(name)), justify="right", style="green") for name in labelings)
-        title = Column(Text(printable(_FAMILIES.get(family, family))))
-        table = Table(title, *columns, box=None, header_style="dim", pad_edge=False)
-        for name in names:
-            values = [labeling["measures"].get(family, {}).get(name) for labeling in labelings.values()]
-            if any(value is not None for value in values):
-                table.add_row(Text(printable(name)), *map(_figure, values))
-        yield table
+    for family in sorted(result["measures"].keys() - (() if standard else _FAMILIES)):
+        rows = [[Text(printable(name), "dim") for name in (_FAMILIES.get(family, family), *labelings)]]
+        for name in result["measures"][family]:
+            values = (one["measures"].get(family, {}).get(name) for one in labelings.values())
+            rows.append([Text(printable(name)), *(Text(_figure(value), "green") for value in values)])
+        yield from (Text(), *_aligned(rows, right=set(range(1, len(labelings) + 1))))
 
 
 def _aligned(rows: list[Row], right: set[int]) -> Iterator[Text]:

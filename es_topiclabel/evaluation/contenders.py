@@ -29,10 +29,14 @@ def choose_contenders(
         chosen = [options[kind] for kind in ("algorithm", "labeler")[given:] if kind in options]
         names = ["+".join(chosen)] if chosen else _every_method(topics, options, Labeler if given else Clusterer)
     choices = {name: {**options, **_choice(topics, name, given)} for name in names}
-    params = _shared_out(topics, options.get("params", {}), choices)
-    contenders = [Contender(name, {**choice, "params": params[name]}) for name, choice in choices.items()]
-    for contender in contenders:
-        topics.planner.plan(contender.options)
+    params = options.get("params", {})
+    # Each parameter is for the contenders that take it. One that none takes goes to all, to be refused there.
+    takers = {key: [name for name in choices if _takes(topics, choices[name], key)] or names for key in params}
+    contenders = []
+    for name, choice in choices.items():
+        choice["params"] = {key: value for key, value in params.items() if name in takers[key]}
+        topics.planner.plan(choice)
+        contenders.append(Contender(name, choice))
     return contenders
 
 
@@ -67,18 +71,8 @@ def _choice(topics: TopicLabeler, name: str, given: bool) -> dict[str, str]:
     return {"algorithm" if name in algorithms else "labeler": name}
 
 
-def _shared_out(
-    topics: TopicLabeler, params: Mapping[str, Any], choices: Mapping[str, Mapping[str, Any]]
-) -> dict[str, dict[str, Any]]:
-    """Each parameter for the contenders that take it. One that none takes goes to all, to be refused there."""
-    shares: dict[str, dict[str, Any]] = {name: {} for name in choices}
-    for key, value in params.items():
-        owners = {method.name for method in topics.planner.registry.methods() if key in method.model_fields}
-        takers = [
-            name
-            for name, choice in choices.items()
-            if owners & {choice.get("algorithm", DEFAULT), choice.get("labeler", DEFAULT)}
-        ]
-        for name in takers or choices:
-            shares[name][key] = value
-    return shares
+def _takes(topics: TopicLabeler, choice: Mapping[str, Any], parameter: str) -> bool:
+    names = choice.get("algorithm", DEFAULT), choice.get("labeler", DEFAULT)
+    return any(
+        method.name in names and parameter in method.model_fields for method in topics.planner.registry.methods()
+    )

@@ -12,7 +12,10 @@ SHOWN_RANKS = (1, 3, 5, 10, 20, 50)
 LEAST_SPAN = 0.005
 """A column whose values lie closer than this has no winner."""
 _FORMATS = {"clusters": ".1f", "ms": ",.1f", "pairs": ",.0f", "t": ".2f", "critical_t": ".3f", "p": ".4f"}
-_UNRANKED = {"clusters", "covered", "largest", "pairs", "critical_t", "p", "t", "r"}
+_TEST = ("pairs", "r", "t", "critical_t", "p")
+_AGREEMENT = "NDCG@N against Precision@N, over"
+_SIGNIFICANCE = "Pearson's r is significant at the 1% level where |t| exceeds the critical t."
+_UNRANKED = {"clusters", "covered", "largest", *_TEST}
 _HEADINGS = {"ari": "ARI", "mrr": "MRR", "critical_t": "critical t", "ndcg": "NDCG", "precision": "P", "match": "M"}
 
 Row = Mapping[str, float | None]
@@ -58,29 +61,14 @@ def tables(summary: Summary) -> dict[str, Table]:
     made = {
         "overview": table("Overview", "By quality, then confidence. The best of each column is bold.", rows, first),
         **{name: _by_suite(summary, name, table) for name in ("quality", *groups) if len(summary["suites"]) > 1},
-        "ranking": table(
-            "Labels against the true names", "Precision@N and Match@N.", rows, at_ranks("precision", "match")
-        ),
+        "ranking": table("Precision@N and Match@N", "Against the true names.", rows, at_ranks("precision", "match")),
         "ndcg": table("NDCG@N", "From the phrase measures; it needs no reference.", rows, at_ranks("ndcg")),
-        "keywords": table(
-            "Label terms against the authors' keywords",
-            "Precision and recall of the first N terms.",
-            rows,
-            at_ranks("keyword_precision", "keyword_recall"),
-        ),
+        "keywords": table("Keywords", "Of the first N terms.", rows, at_ranks("keyword_precision", "keyword_recall")),
         "terms": table("Term measures", "After Stein and Meyer zu Eissen.", rows, measures("terms")),
         "phrases": table("Phrase measures", "After Hoppe.", rows, measures("phrases")),
         "added": table("Measures from plugins", "", rows, added),
-        "by_method": table(
-            "NDCG@N against Precision@N, over methods",
-            "Pearson's r is significant at the 1% level where |t| exceeds the critical t.",
-            by_method,
-            ["pairs", "r", "t", "critical_t", "p"],
-            corner="N",
-        ),
-        "by_topic": table(
-            "NDCG@N against Precision@N, over topics", "Pearson's r and its t.", by_topic, at_ranks("r", "t")
-        ),
+        "by_method": table(f"{_AGREEMENT} methods", _SIGNIFICANCE, by_method, _TEST, corner="N"),
+        "by_topic": table(f"{_AGREEMENT} topics", "Pearson's r and its t.", by_topic, at_ranks("r", "t")),
     }
     return {name: one for name, one in made.items() if one.headings}
 

@@ -83,7 +83,7 @@ def test_the_tree_shows_each_level_and_ends_in_the_facet_and_the_next_step(cli):
         assert re.search(rf"^{re.escape(cluster['label'])} +{cluster['size']} +{confidence}", tree, re.MULTILINE)
         for child in cluster["clusters"]:
             assert f"─ {child['label']} " in tree
-    *_, facet, step = tree.splitlines()
+    *_, facet, _, step = tree.splitlines()
     assert facet.startswith("Quality {quality:.2f} of 1: mean confidence {confidence:.2f}".format_map(figures["facet"]))
     assert step.startswith("Next: es-topiclabel cluster")
     assert "ndcg" not in tree
