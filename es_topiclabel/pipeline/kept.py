@@ -32,9 +32,10 @@ def assign_topics(analysis: Analysis, topic_set: TopicSet, request: Request) -> 
     if is_stale and total >= FEWEST_TO_JUDGE and not request.options.is_facet:
         advice = "It may be out of date, or made for other documents."
         request.warn(f"{left:,} of {total:,} documents fit no topic of the set. {advice}", "stale_topics")
-    shown = shown_tree(topic_set, request.options)
-    if topic_set.topics and not shown[None]:
+    if topic_set.topics and not shown_tree(topic_set, request.options)[None]:
         warn_of_low_confidence(request)
+    # Weak topics are hidden once they have been measured.
+    shown = shown_tree(topic_set, request.options.model_copy(update={"min_confidence": 0}))
     tree = {parent: [topic for topic in topics if len(members[topic.key][0])] for parent, topics in shown.items()}
     groups = _groups(tree, None, members, request.options)
     # Names are told by their spelling in the hits, and a facet's labels must not change with those.

@@ -79,8 +79,9 @@ def result_of(analysis: Analysis, found: Found, request: RunningRequest, *, is_s
         hits = analysis.records_by_row if is_search else ()
         topic_set = options.topic_set or keep_topics(corpus, found.groups, clusters, request, hits)
     result = Result(clusters=clusters, topic_set=topic_set, measures=measured.overall, compare=compare)
-    # A set hides its own weak topics, and with `assign_all` they are gone.
-    if options.min_confidence and clusters and not (found.kept or options.assign_all):
+    if options.min_confidence and found.kept:
+        result = replace(without_weak_topics(result, options.min_confidence), topic_set=topic_set)
+    elif options.min_confidence and clusters and not options.assign_all:  # With `assign_all` they are gone.
         result = without_weak_topics(result, options.min_confidence)
         if not result.clusters:
             warn_of_low_confidence(request)

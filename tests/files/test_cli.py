@@ -99,12 +99,17 @@ def test_compared_labelers_stand_side_by_side(cli, write):
     assert re.search(r"Label measures +auto +wcc", tree)
 
 
-def test_labelers_are_ranked_by_their_facets_whatever_is_hidden(cli):
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_labelers_are_ranked_by_their_facets_whatever_is_hidden(cli, write, is_kept):
+    named = ["--labeler", "wcc"]
+    if is_kept:
+        named = ["--topics", write(cli("demo", "--keep-topics", "--json").json()["topic_set"])]
+
     def ranking(*flags):
-        tree = cli("demo", "--labeler", "wcc", "--compare", "auto,wcc,noun_phrases", *flags).out
+        tree = cli("demo", *named, "--compare", "auto,wcc,noun_phrases", *flags).out
         return re.findall(r"^(\w+) +Quality (\S+) of 1: mean confidence (\S+),", tree, re.MULTILINE)
 
-    assert sorted(name for name, *_ in ranking()) == ["auto", "noun_phrases", "wcc"]
+    assert sorted(name for name, *_ in ranking() if name != "shown") == ["auto", "noun_phrases", "wcc"]
     assert (qualities := [quality for _, quality, _ in ranking()]) == sorted(qualities, reverse=True)
     assert ranking("--min-confidence", 0.7) == ranking()
 
