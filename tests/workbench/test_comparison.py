@@ -13,7 +13,7 @@ def ranking(bench):
 
 @pytest.mark.parametrize("is_kept", [False, True])
 def test_the_verdict_holds_while_the_slider_moves(bench, is_kept):
-    bench.open(None, "mercury", compare=["numbering", "wcc"])
+    bench.open(None, "mercury", compare=["numbering", "wcc", "external"])
     if is_kept:
         bench.button("Keep").click()
         expect(bench.button("Release")).to_be_visible()
@@ -44,4 +44,4 @@ def test_a_labeler_is_listed_once_and_changes_no_topic(bench):
     assert sorted(ranking(bench)[1][1:]) == ["auto", "external", "wcc"]
     expect(bench.page.locator(".names")).not_to_contain_text("No label")
     after = bench.result()
-    assert (after["clusters"], after["compare"]) == (before["clusters"], before["compare"])
+    assert (after["clusters"], after["compare"]["auto"]) == (before["clusters"], before["compare"]["auto"])

@@ -1,5 +1,6 @@
 // A fair comparison: every labeler names the same topics, and none of those is hidden while they are judged.
 
+import { flatten, topicsOf } from "../view/topics.js";
 import { call } from "./http.js";
 import { listed, without } from "./options.js";
 import { soughtWords } from "./query-syntax.js";
@@ -10,7 +11,7 @@ const OF_FINDING = [
   ...["min_confidence", "window", "count_all"],
 ];
 
-/** The source's answer, with the `comparison`: a result that has all topics, and every compared labeler. */
+/** The source's answer, with every labeler that is compared. */
 export async function searchAndCompare(source, query, options, signal) {
   // Such a labeler needs an option, a taxonomy, that would also change which topics are found.
   const needsOf = (name) => !options.taxonomy && source.operator.needs[`labeler:${name}`];
@@ -23,7 +24,10 @@ export async function searchAndCompare(source, query, options, signal) {
     );
   if (!listed(options.compare).length) return source.search(query, options, signal);
   const answer = await search();
-  const { result, hits } = options.min_confidence ? await search({ min_confidence: 0, count_all: false }) : answer;
+  const { result, hits } =
+    options.min_confidence && (apart.length || options.assign_all)
+      ? await search({ min_confidence: 0, count_all: false })
+      : answer;
   const compare = { ...result.compare };
   const notes = [...(answer.notes ?? [])];
   for (const name of result.clusters.length ? apart : []) {
@@ -41,7 +45,21 @@ export async function searchAndCompare(source, query, options, signal) {
     };
     compare[name] = await label(result.clusters);
   }
-  return { ...answer, notes, comparison: { ...result, compare } };
+  return {
+    ...answer,
+    notes,
+    result: { ...answer.result, measures: result.measures, compare: forShown(compare, result, answer.result) },
+  };
+}
+
+/** Hiding topics renumbers the others, but leaves their keys. */
+function forShown(compare, all, shown) {
+  const idOfKey = new Map(flatten(topicsOf(shown)).map(({ key, id }) => [key, id]));
+  const ids = new Map(flatten(topicsOf(all)).map(({ key, id }) => [id, idOfKey.get(key)]));
+  const renumbered = (clusters) => clusters.map((one) => ({ ...one, id: ids.get(one.id) })).filter(({ id }) => id);
+  return Object.fromEntries(
+    Object.entries(compare).map(([name, one]) => [name, { ...one, clusters: renumbered(one.clusters) }]),
+  );
 }
 
 function inGroups(hits, clusters) {

@@ -7,7 +7,7 @@ import { call } from "./http.js";
 export function offerExports(act) {
   const offer = (id, save) => (byId(id).onclick = () => act("Exporting", "The export failed", save));
   offer("export-json", async ({ result, whole }, signal) =>
-    downloadJson("topics.json", whole ? await whole(signal) : result),
+    downloadJson("topics.json", whole ? { ...(await whole(signal)), compare: result.compare } : result),
   );
   offer("export-set", ({ set, result }) => downloadJson("topics.topics", set?.topics ?? result.topic_set));
   offer("export-table", async ({ table }, signal) =>

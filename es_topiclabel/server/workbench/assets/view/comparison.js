@@ -3,7 +3,7 @@
 import { badge } from "./confidence.js";
 import { count, fill, h, percent } from "./dom.js";
 import { figure, inOrder, meaning, measureName } from "./measures.js";
-import { ancestry, flatten, tint, topicsOf, unfolded } from "./topics.js";
+import { ancestry, tint, unfolded } from "./topics.js";
 
 export function createComparison(element, verdict, select) {
   let areMeasuresOpen = false;
@@ -45,12 +45,10 @@ export function createComparison(element, verdict, select) {
 }
 
 /** One for each labeler, the best first. Their figures are of all topics, also the hidden ones. */
-function columnsOf({ result, comparison = result }) {
-  const all = flatten(topicsOf(comparison));
-  const own = (topic) => all.find((one) => (topic.key ? one.key === topic.key : one.id === topic.id));
-  const columns = new Map([[comparison.labeler ?? "shown", { measures: comparison.measures, named: own }]]);
-  for (const [name, { clusters, measures }] of Object.entries(comparison.compare ?? {})) {
-    const named = (topic) => clusters.find(({ id }) => id === own(topic)?.id);
+function columnsOf({ result }) {
+  const columns = new Map([[result.labeler ?? "shown", { measures: result.measures, named: (topic) => topic }]]);
+  for (const [name, { clusters, measures }] of Object.entries(result.compare ?? {})) {
+    const named = (topic) => clusters.find(({ id }) => id === topic.id);
     if (!columns.has(name)) columns.set(name, { measures, named });
   }
   return [...columns]
