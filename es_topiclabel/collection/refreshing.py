@@ -8,7 +8,6 @@ import numpy as np
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.collection.assigning import batches
-from es_topiclabel.collection.describing import all_of
 from es_topiclabel.collection.word_counts import Rise
 from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
@@ -39,10 +38,10 @@ def refreshed(old: TopicSet, analysis: Analysis, request: RunningRequest) -> Res
     nearest, similarity = map(np.concatenate, zip(*best, strict=True))
     nearest[similarity < bars_of(old)[nearest]] = -1
 
-    rise = Rise(corpus, old.word_counts) if old.word_counts and not old.is_written else None
+    rise = Rise(corpus, old.word_counts, nearest) if old.word_counts and not old.is_written else None
     rows = rise.suspects(similarity) if rise else np.arange(len(corpus))
     fields = [f"{path}^{boost:f}" for path, boost in zip(corpus.fields, corpus.boosts, strict=True)]
-    request = request.with_options(fields=fields, topics=None, keep_topics=False)
+    request = request.with_options(fields=fields, topics=None, keep_topics=False, depth=1)
     fitting = _without_names(old, request) if rise else request
     own = analyse_records([records[row] for row in rows], fitting)
     fresh = result_of(own, find_topics(own, fitting), fitting)
@@ -52,11 +51,11 @@ def refreshed(old: TopicSet, analysis: Analysis, request: RunningRequest) -> Res
         request.support(corpus).space = replace(space, words=corpus.term_weights)
         part, share = WITH_COUNTS if rise else WITHOUT_COUNTS
 
-    leaves, support, kept = [one for one in all_of(fresh.clusters) if not one.clusters], request.support(corpus), []
-    seeds = [Group(rows[[member.position for member in one.documents]], one.labels) for one in leaves]
+    support, kept = request.support(corpus), []
+    seeds = [Group(rows[[member.position for member in one.documents]], one.labels) for one in fresh.clusters]
     drawn = seeds and assigned(with_profiles(corpus, seeds, support), support.space, assign_all=True)
     taken = {name.casefold() for entry in old.entries for name in (entry.key, entry.label)}
-    for cluster, seed, group in zip(leaves, seeds, drawn, strict=True):
+    for cluster, seed, group in zip(fresh.clusters, seeds, drawn, strict=True):
         assert group.profile
         is_near = (strengths := strengths_of(group)) >= min(group.profile.min_similarity, HIGHEST_BAR)
         near, parts = group.rows[is_near], similarity[group.rows[is_near]] / strengths[is_near]

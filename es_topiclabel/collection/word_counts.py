@@ -14,30 +14,41 @@ NOVEL, FIT_WEIGHT = 0.3, 0.4
 """The share of new words from which a document is novel, and what its fit to the set counts against that share."""
 PARTS, FEWEST = 6, 500
 """Topics are sought in twice the novel documents, but in one of so many parts at least, and in the fewest."""
+LIGHTEST, ROUNDS = 0.2, 2
+"""What a document of a grown topic counts at least. A large topic hides part of its growth in that of the whole."""
 NEW_SHARE, SIGMAS = 0.6, 3
 """A theme is new if this share of its words' use was not there before, and so far beyond chance."""
 
 
-def word_counts(corpus: Corpus, size: int = 0) -> str:
+def word_counts(corpus: Corpus) -> str:
     """How many documents have each word, in buckets by its hash."""
-    size = size or 3 * min(len(corpus.stems), MOST_BUCKETS // 3)
-    counts = np.bincount(_buckets(corpus, size), presence(corpus.term_weights).sum(axis=0), size)
-    return packed(np.rint(STEPS * np.log2(1 + counts)).clip(max=127))
+    size = 3 * min(len(corpus.stems), MOST_BUCKETS // 3)
+    return packed(_steps(np.bincount(_buckets(corpus, size), presence(corpus.term_weights).sum(axis=0), size)))
 
 
 def _buckets(corpus: Corpus, size: int) -> Ints:
     return np.array([crc32(stem.encode(errors="replace")) % size for stem in corpus.stems], dtype=int)
 
 
+def _steps(counts: Floats) -> Floats:
+    steps: Floats = np.rint(STEPS * np.log2(1 + counts)).clip(max=127)
+    return steps
+
+
 class Rise:
     """How many more documents have each term than the stored counts lead one to expect."""
 
-    def __init__(self, corpus: Corpus, stored: str) -> None:
-        size, self._corpus = len(unpacked(stored)), corpus
-        then, now = (2 ** (unpacked(text).clip(0) / STEPS) - 1 for text in (stored, word_counts(corpus, size)))
-        growth, buckets = now.sum() / max(then.sum(), 1), _buckets(corpus, size)
-        self._now, self._excess = now[buckets].clip(1), (now - growth * then)[buckets]
-        self._variance = growth * (now + then)[buckets]
+    def __init__(self, corpus: Corpus, stored: str, homes: Ints) -> None:
+        """`homes` has each row's old topic, or -1."""
+        self._corpus, self._then = corpus, 2 ** (unpacked(stored).clip(0) / STEPS) - 1
+        self._buckets, self._has = _buckets(corpus, len(self._then)), presence(corpus.term_weights)
+        self._count(weights := np.ones(len(corpus)))
+        # The parts of a topic that has grown as a whole are not new, so its documents count less.
+        members = [np.flatnonzero(homes == home) for home in np.unique(homes[homes >= 0])]
+        for _ in range(ROUNDS):
+            for rows in members:
+                weights[rows] = (weights[rows] * (1 - self._new_share(rows)[0])).clip(LIGHTEST, 1)
+            self._count(weights)
 
     def suspects(self, similarity: Floats) -> Ints:
         """The rows with new words, among others that the set fits worst. Among all rows a small theme would drown."""
@@ -46,7 +57,19 @@ class Rise:
         return np.sort((FIT_WEIGHT * similarity - novelty).argsort(kind="stable")[:count])
 
     def is_new(self, rows: Ints) -> bool:
-        inside = presence(self._corpus.term_weights[rows]).sum(axis=0)
-        weights = (inside > 1) * inside / self._now
-        chance = SIGMAS * np.sqrt(weights**2 @ self._variance)
-        return bool(weights @ self._excess > max(NEW_SHARE * weights @ inside, chance))
+        share, error = self._new_share(rows)
+        return share > max(NEW_SHARE, SIGMAS * error)
+
+    def _count(self, weights: Floats) -> None:
+        then, buckets, self._weights = self._then, self._buckets, weights.copy()
+        now = 2 ** (_steps(np.bincount(buckets, weights @ self._has, len(then))) / STEPS) - 1
+        growth = now.sum() / max(then.sum(), 1)
+        self._now, self._excess = now[buckets].clip(1), (now - growth * then)[buckets]
+        self._variance = growth * (now + then)[buckets]
+
+    def _new_share(self, rows: Ints) -> tuple[float, float]:
+        """The share of these rows that was not there before, by their telling words; and its standard error."""
+        inside = self._weights[rows] @ self._has[rows]
+        telling = (inside > 1) * inside / self._now
+        total = max(telling @ inside, 1e-9)
+        return float(telling @ self._excess / total), float(np.sqrt(telling**2 @ self._variance) / total)
