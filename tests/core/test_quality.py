@@ -7,7 +7,7 @@ from tests.core.judged import LISTS, documents_of, options_of, quality, true_top
 
 
 def test_found_topics_reach_the_floor():
-    assert np.mean([quality(judged) for judged in LISTS]) >= 0.87
+    assert np.mean([quality(judged) for judged in LISTS]) >= 0.88
 
 
 def test_the_names_of_true_groups_reach_the_floor():

@@ -11,6 +11,7 @@ from es_topiclabel_semantic.candidates import Names
 from es_topiclabel_semantic.weights import WEIGHTS
 
 TOPICS = WEIGHTS["topics"]
+FEW_GROUPS = 15
 
 
 class Proposal(NamedTuple):
@@ -84,6 +85,8 @@ def without_twins(names: Names, drafts: Sequence[Draft]) -> list[Draft]:
     by_rows = centroids @ centroids.T
     # Seen from their centroid, even unrelated groups lie a little opposite each other.
     sameness = by_name + (by_rows - by_rows[np.triu_indices(len(drafts), 1)].mean()) / 2
+    # Among many groups, more are near each other by chance.
+    sameness /= max(len(drafts) / FEW_GROUPS, 1) ** TOPICS["sameness_by_count"]
     kept: dict[int, Draft] = {}
     for at, draft in enumerate(drafts):
         best = draft.name
