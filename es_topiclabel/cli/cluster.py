@@ -9,9 +9,9 @@ from es_topiclabel.base import limits
 from es_topiclabel.base.errors import InputError
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, output_flags
-from es_topiclabel.console.layout_flags import layout_flags
+from es_topiclabel.cli.source import layout_flags, read_with_progress
 from es_topiclabel.console.terminal import note, progress
-from es_topiclabel.sources.files import File, Layout, Original, read_file
+from es_topiclabel.sources.files import Layout, Original
 from es_topiclabel.topic_labeler import TopicLabeler
 
 
@@ -42,10 +42,3 @@ def cluster(
     output.write(Answer(result.to_dict(), documents, len(documents), title, read.row_numbers, original))
     if not options.get("fields") and not output.as_json and len(next(iter(documents), {})) > 1:
         note(f"The text was taken from {', '.join(map(repr, result.fields))}. To choose other columns, use --fields.")
-
-
-def read_with_progress(file: str, layout: Layout) -> File:
-    if file == "-" and typer.get_binary_stream("stdin").isatty():
-        raise typer.BadParameter("Name a file, or pipe documents in.")
-    with progress("Reading"):
-        return read_file(file, layout)

@@ -8,55 +8,46 @@ import typer
 from es_topiclabel.base import limits
 from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import OptionError
-from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import SEARCH_OPTIONS, option_flags
 from es_topiclabel.cli.output import Answer, Output, inputs_of, output_flags
+from es_topiclabel.cli.source import Source, source_flags
 from es_topiclabel.collection.discovery import Discoverer
 from es_topiclabel.collection.sampling import file_records
-from es_topiclabel.console.engine_flags import Connect, engine_flags
-from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import progress
-from es_topiclabel.sources.files import Layout
 from es_topiclabel.topics import TopicSet
 
 
-@engine_flags
-@layout_flags
+@source_flags
 @output_flags
 @option_flags(without=(*SEARCH_OPTIONS, "keep_topics", "overview"))
 def discover(
     context: typer.Context,
     source: Source,
-    words: Words = None,
     out: Annotated[Path | None, typer.Option(help="Save the topics, for --topics and tag.", metavar="FILE")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file that --out names.")] = False,
-    index: Annotated[str | None, typer.Option(help="Indices, aliases or patterns. Default: all.")] = None,
-    body: Body = None,
     sample_size: Annotated[
         int, typer.Option(help="The most documents to learn from.", metavar="N")
     ] = limits.MAX_DOCUMENTS,
     *,
     options: dict[str, Any],
     output: Output,
-    layout: Layout,
-    connect: Connect,
 ) -> None:
     """Find the topics of a whole index, or of a file of any length, and keep them. --topics refreshes a set."""
     discoverer = Discoverer(context.obj.planner, options, sample_size)
     _check_targets(context, out, output)
     if out and out.is_file() and out.stat().st_size and not force:
         raise OptionError(f"{out} exists, and would be replaced. Choose another name, or add --force.")
-    if is_engine(source, layout, {"words": words, "--index": index, "--body": body}):
-        request = request_of(words, body, options.get("fields"))
-        with connect(source) as client, progress("Discovering"):
-            found, title = discoverer.in_index(client, index, request), index
+    if source.is_engine({"words": source.words}):
+        request = source.request(options.get("fields"))
+        with source.connect(source.location) as client, progress("Discovering"):
+            found = discoverer.in_index(client, source.index, request)
     else:
         with progress("Discovering") as advance:
-            found, title = discoverer.in_documents(file_records(source, layout), advance), Path(source).name.strip("-")
+            found = discoverer.in_documents(file_records(source.location, source.layout), advance)
     if out:
         found.topic_set.save(out)
     step = f"es-topiclabel tag SOURCE --topics {out} --field topic" if out else "add --out my.topics to keep them"
-    about = found.result.to_dict(), found.sample, found.total, title or "Topics"
+    about = found.result.to_dict(), found.sample, found.total, source.title or "Topics"
     output.write(Answer(*about, is_sample=True, next_step=step, remarks=_changes(found.topic_set)))
 
 

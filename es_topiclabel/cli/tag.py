@@ -9,33 +9,27 @@ import typer
 
 from es_topiclabel.base.atomic import check_target
 from es_topiclabel.base.errors import OptionError
-from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import inputs_of
+from es_topiclabel.cli.source import Source, source_flags
 from es_topiclabel.collection.engine import Engine
 from es_topiclabel.collection.tagging import PAGE_SIZE, IndexTagging, Slice
 from es_topiclabel.collection.tags import Tagger
-from es_topiclabel.console.engine_flags import Connect, engine_flags
-from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import print_json, printable, progress, report_error, show, warn
 from es_topiclabel.options import Options
 from es_topiclabel.search.tag_record import DECIDING_OPTIONS
-from es_topiclabel.sources.files import Layout, stream_records, write_copy, writer_for
+from es_topiclabel.sources.files import stream_records, write_copy, writer_for
 from es_topiclabel.topics import OTHER_KEY
 
 MOST_TAGS_SHOWN = 15
 
 
-@engine_flags
-@layout_flags
+@source_flags
 @option_flags(without=Options.model_fields.keys() - {"topics", "depth", *DECIDING_OPTIONS})
 def tag(
     context: typer.Context,
     source: Source,
     field: Annotated[str, typer.Option(help="The keyword field, or the column, to write.", metavar="NAME")],
-    words: Words = None,
-    index: Annotated[str | None, typer.Option(help="The indices, aliases or patterns to tag.")] = None,
-    body: Body = None,
     out: Annotated[Path | None, typer.Option(help="For a file, its copy with the tags.", metavar="FILE")] = None,
     keys: Annotated[bool, typer.Option("--keys", help="Write the topics' keys in place of their labels.")] = False,
     retag: Annotated[bool, typer.Option("--retag", help="Also check documents that have a tag of this set.")] = False,
@@ -46,28 +40,24 @@ def tag(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     *,
     options: dict[str, Any],
-    layout: Layout,
-    connect: Connect,
 ) -> None:
     """Write each document's topic into a field of an index, or into a copy of a file. Run it again to resume."""
     plan = context.obj.planner.plan(options | {"measures": False})
     tagger = Tagger(plan, field, keys=keys, retag=retag, force=force)
-    if is_engine(source, layout, {"words": words, "--index": index, "--body": body, "--slice": share}):
-        if out or not index:
+    if source.is_engine({"words": source.words, "--slice": share}):
+        if out or not source.index:
             raise OptionError("An engine's documents are tagged in place: give --index, and no --out.")
-        if set(request := request_of(words, body, tagger.text_fields)) != {"query"}:
+        if set(request := source.request(tagger.text_fields)) != {"query"}:
             raise OptionError("The body of 'tag' takes a 'query', and nothing else.")
-        with connect(source) as client:
-            job = IndexTagging(Engine(client), index, tagger, dry_run=dry_run)
+        with source.connect(source.location) as client:
+            job = IndexTagging(Engine(client), source.index, tagger, dry_run=dry_run)
             job.run(request["query"], _slice(share), batch_size, partial(progress, "Tagging"))
     else:
-        _tag_file(context, source, layout, tagger, out, dry_run)
+        _tag_file(context, source, tagger, out, dry_run)
     _report(tagger, dry_run, as_json)
 
 
-def _tag_file(
-    context: typer.Context, source: str, layout: Layout, tagger: Tagger, out: Path | None, dry_run: bool
-) -> None:
+def _tag_file(context: typer.Context, source: Source, tagger: Tagger, out: Path | None, dry_run: bool) -> None:
     if out:
         check_target(out, inputs_of(context))
         writer_for(out)
@@ -75,9 +65,9 @@ def _tag_file(
         raise OptionError("A file is tagged in a copy: name it with --out.")
     with progress("Tagging") as advance:
         if out and not dry_run:
-            write_copy(source, layout, out, partial(tagger.tagged_records, advance=advance))
+            write_copy(source.location, source.layout, out, partial(tagger.tagged_records, advance=advance))
         else:
-            deque(tagger.tagged_records(enumerate(stream_records(source, layout)), advance), maxlen=0)
+            deque(tagger.tagged_records(enumerate(stream_records(source.location, source.layout)), advance), maxlen=0)
 
 
 def _slice(text: str | None) -> Slice:

@@ -11,16 +11,14 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from es_topiclabel.base import atomic
-from es_topiclabel.cli.engine_source import Body, Source, Words, is_engine, request_of
 from es_topiclabel.cli.option_flags import option_flags
 from es_topiclabel.cli.output import Output
+from es_topiclabel.cli.source import Source, source_flags
 from es_topiclabel.collection.sampling import file_records
-from es_topiclabel.console.engine_flags import Connect, engine_flags
-from es_topiclabel.console.layout_flags import layout_flags
 from es_topiclabel.console.terminal import print_json, printable, progress, show, warn
 from es_topiclabel.options import Options
 from es_topiclabel.search.tag_record import DECIDING_OPTIONS
-from es_topiclabel.sources.files import Layout, write_rows
+from es_topiclabel.sources.files import write_rows
 from es_topiclabel.sources.records import as_records
 from es_topiclabel.trends.counting import TrendCounter
 from es_topiclabel.trends.dates import INTERVALS
@@ -33,18 +31,14 @@ _STYLES = {"new": "bold green", "growing": "green", "steady": "dim", "fading": "
 _ORDER = typer.Option("--day-first/--month-first", help="How to read 03/02/2025. Default: as the other dates show.")
 
 
-@engine_flags
-@layout_flags
+@source_flags
 @option_flags(without=Options.model_fields.keys() - {"topics", "depth", *DECIDING_OPTIONS})
 def trends(
     context: typer.Context,
     source: Source,
-    words: Words = None,
     time: Annotated[str, typer.Option(help="The field, or the column, with the dates.", metavar="NAME")] = "created",
     interval: Annotated[str, typer.Option(help="The length of a period.", metavar="|".join(INTERVALS))] = "month",
     day_first: Annotated[bool | None, _ORDER] = None,
-    index: Annotated[str | None, typer.Option(help="Indices, aliases or patterns. Default: all.")] = None,
-    body: Body = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the trends as JSON.")] = False,
     html: Annotated[Path | None, typer.Option(help="Also write one self-contained page.", metavar="FILE")] = None,
     sheet: Annotated[
@@ -52,20 +46,18 @@ def trends(
     ] = None,
     *,
     options: dict[str, Any],
-    layout: Layout,
-    connect: Connect,
 ) -> None:
     """Count a set's topics in each period, and say which are new, growing, steady or fading."""
     counter = TrendCounter(context.obj.planner, options, time, interval, day_first, PAGE_DOCUMENTS if html else 0)
     Output(html=html, sheet=sheet).check_targets(context)
-    if is_engine(source, layout, {"words": words, "--index": index, "--body": body}):
-        with connect(source) as client, progress("Counting"):
-            found, title = counter.in_index(client, index, request_of(words, body, counter.fields)), index
+    if source.is_engine({"words": source.words}):
+        with source.connect(source.location) as client, progress("Counting"):
+            found = counter.in_index(client, source.index, source.request(counter.fields))
     else:
         with progress("Counting") as advance:
-            found, title = counter.in_documents(file_records(source, layout), advance), Path(source).name.strip("-")
+            found = counter.in_documents(file_records(source.location, source.layout), advance)
     if html:
-        atomic.write_text(html, _page(title or "Trends", found, counter))
+        atomic.write_text(html, _page(source.title or "Trends", found, counter))
     if sheet:
         with atomic.replacing(sheet) as file:
             rows = [(one.key, one.label, one.trend, one.since, *one.counts) for one in found.topics]

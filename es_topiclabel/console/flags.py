@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-Command = Callable[..., None]
+Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 
@@ -26,10 +26,10 @@ def flag_group(argument: str, gather: Callable[..., object], flags: Iterable[ins
         own = inspect.signature(command, eval_str=True).parameters
         added = [one for one in group if one.name not in own]
 
-        @functools.wraps(command)
-        def with_flags(**values: Any) -> None:
+        @functools.wraps(command, updated=())
+        def with_flags(**values: Any) -> Any:
             gathered = gather(**{one.name: values.pop(one.name) for one in added})
-            command(**values, **{argument: gathered})
+            return command(**values, **{argument: gathered})
 
         parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own.values(), *added) if one.name != argument]
         with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
