@@ -1,6 +1,6 @@
 """Checks a request against the installed methods, before any search or analysis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,12 +28,14 @@ class Plan:
     """The user's parameters, by the name of the method that takes them."""
     needed_fields: tuple[str, ...]
     """The fields that the chosen methods read beside the text."""
+    clock: Callable[[], Deadline] | None = None
+    """Gives the deadline, where `timeout_ms` began to run earlier: in a queue, or while searching."""
 
     def start(self) -> RunningRequest:
         return RunningRequest(self.options, self.registry, self.params, self.new_deadline())
 
     def new_deadline(self) -> Deadline:
-        return Deadline.after(self.options.timeout_ms)
+        return self.clock() if self.clock else Deadline.after(self.options.timeout_ms)
 
 
 class Planner:

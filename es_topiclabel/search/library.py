@@ -4,7 +4,7 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from es_topiclabel.base.deadline import Deadline, OutOfTime
@@ -49,11 +49,10 @@ class ClientSearch:
                 searches = replace(searches, field_caps={**field_caps})
         self._response = await self._send(searches.filtered_page, Deadline())
         # The budget starts now, so that a slow engine still gets topics.
-        self._deadline = plan.new_deadline()
-        self._plan = _PlanUnderWay(
-            **vars(plan) | {"options": plan.options.model_copy(update={"query": searches.query})},
-            deadline=self._deadline,
-        )
+        self._deadline = deadline = plan.new_deadline()
+        plan = replace(plan, options=plan.options.model_copy(update={"query": searches.query}))
+        # Clustering has only the time that the searches have left.
+        self._plan = replace(plan, clock=lambda: replace(deadline, started=time.monotonic()))
         ours = filtered({"ext": {EXTENSION: await find_topics(searches, self)}}, self._page.params.get("filter_path"))
         response = self._response
         return {**response, "ext": {**response.get("ext", {}), **ours["ext"]}} if ours else response
@@ -93,16 +92,6 @@ class ClientSearch:
 
         reply: Json = await (_within(deadline, post) if is_async(self._client) else self._call(deadline.run, post))
         return reply
-
-
-@dataclass(frozen=True)
-class _PlanUnderWay(Plan):
-    """Clustering has only the time that the searches have left."""
-
-    deadline: Deadline
-
-    def new_deadline(self) -> Deadline:
-        return replace(self.deadline, started=time.monotonic())
 
 
 async def _within(deadline: Deadline, post: Callable[[], Awaitable[Any]]) -> Any:

@@ -3,10 +3,9 @@
 import json
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 from es_topiclabel import EngineError, InputError, OptionError, TopicLabelError
-from es_topiclabel.base.deadline import Deadline
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.contract.subjects import GENERAL
 from es_topiclabel.pipeline import run
@@ -16,16 +15,6 @@ from es_topiclabel.server.parsing import as_engines_read, encode, parse_object
 from es_topiclabel.server.worker import Job
 
 log = logging.getLogger("es_topiclabel.server")
-
-
-@dataclass(frozen=True)
-class _QueuedPlan(Plan):
-    """A plan whose `timeout_ms` began to run before it reached the worker."""
-
-    job: Job
-
-    def new_deadline(self) -> Deadline:
-        return self.job.deadline()
 
 
 def cluster_posted(job: Job, body: bytes, options: JsonView, pretty: bool) -> bytes:
@@ -48,7 +37,7 @@ def with_plan(job: Job, options: JsonView, work: Callable[[Plan], Json], *, is_s
     """The result of `work`, fit to be shown to a caller. It is stopped when the caller leaves."""
     try:
         plan = job.policy.topics.planner.plan(job.policy.with_topic_set(options, is_search=is_search))
-        result = work(_QueuedPlan(**vars(plan), job=job))
+        result = work(replace(plan, clock=job.deadline))
     except OptionError as error:
         _check_taxonomy(options, [str(error)])
         raise
