@@ -2,8 +2,9 @@
 
 import logging
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,7 @@ from typing import Any
 from es_topiclabel.base import limits
 from es_topiclabel.base.errors import OptionError
 from es_topiclabel.base.json_types import Json, JsonView
-from es_topiclabel.collection.engine import Engine
-from es_topiclabel.collection.scanning import identity, point_in_time
+from es_topiclabel.collection.engine import Engine, identity, point_in_time
 from es_topiclabel.pipeline.plan import Plan
 from es_topiclabel.search.connection import Index, index_path
 from es_topiclabel.search.kinds import Search
@@ -44,15 +44,10 @@ class _FileRecords:
 
     path: str | PathLike[str]
     layout: Layout
-    _warned: set[str] = field(default_factory=set)
+    _warn: Callable[[str], None] = field(default_factory=lambda: cache(logging.getLogger("es_topiclabel").warning))
 
     def __iter__(self) -> Iterator[Record]:
         return stream_records(self.path, self.layout, warn=self._warn)
-
-    def _warn(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            logging.getLogger("es_topiclabel").warning(message)
 
 
 def file_records(path: str | PathLike[str], layout: Layout) -> Iterable[Record]:

@@ -11,9 +11,8 @@ from typing import NamedTuple
 from es_topiclabel.base.errors import EngineError, InputError
 from es_topiclabel.base.json_types import Json, JsonView
 from es_topiclabel.collection.assigning import batches
-from es_topiclabel.collection.engine import PASSING, Engine, attempts
+from es_topiclabel.collection.engine import PASSING, Engine, attempts, identity, point_in_time
 from es_topiclabel.collection.rewriting import Rewriter
-from es_topiclabel.collection.scanning import identity, point_in_time
 from es_topiclabel.collection.tag_field import tag_fields
 from es_topiclabel.collection.tags import Tagger, values_at
 from es_topiclabel.search.connection import reason_of

@@ -10,7 +10,7 @@ from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.analysis.languages import language
 from es_topiclabel.base.arrays import Mask, run_starts
 from es_topiclabel.base.lazy import lazy
-from es_topiclabel.contract.methods import Group
+from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.result import Label
 
 NAME_SHARE = 0.8
@@ -21,7 +21,12 @@ HEADLINE_SHARE = 0.75
 _WORD = re.compile(r"\S+")
 
 
-class Casing:
+def in_label_case(corpus: Corpus, groups: list[Group], request: Request) -> list[Group]:
+    case = request.options.label_case
+    return groups if case == "original" else _Casing(corpus, case).of_groups(groups)
+
+
+class _Casing:
     """Changes the case of ordinary words. Names, acronyms and spellings such as "iOS" stay as they are."""
 
     def __init__(self, corpus: Corpus, case: str) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 from es_topiclabel.analysis.corpus import Corpus
 from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.pipeline.analysing import Analysis
+from es_topiclabel.pipeline.casing import in_label_case
 from es_topiclabel.pipeline.given import groups_by_field
 from es_topiclabel.pipeline.grouping import form_groups, settled, with_children, with_leftovers
 from es_topiclabel.pipeline.naming import DEFAULT_LABELER, name_groups, only_named, try_labeler
-from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label
 from es_topiclabel.topics import Topic

@@ -7,8 +7,8 @@ import numpy as np
 from es_topiclabel.contract.methods import Group, Request
 from es_topiclabel.options import Options
 from es_topiclabel.pipeline.analysing import Analysis
+from es_topiclabel.pipeline.casing import in_label_case
 from es_topiclabel.pipeline.finding import Found, warn_of_low_confidence
-from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.result import Label
 from es_topiclabel.topics import Topic, TopicSet
 from es_topiclabel.topics.assigning import Members, assign_to_set

@@ -11,10 +11,10 @@ from es_topiclabel.measures.labeling import Siblings
 from es_topiclabel.measures.phrases import PhraseMeasures, phrase_measures
 from es_topiclabel.measures.synonymy import Synonymy
 from es_topiclabel.measures.terms import hierarchical_consistency, term_measures
+from es_topiclabel.pipeline.casing import in_label_case
 from es_topiclabel.pipeline.finding import Found
 from es_topiclabel.pipeline.guards import blaming, checked_measures, figure, for_plugins
 from es_topiclabel.pipeline.naming import try_labeler
-from es_topiclabel.pipeline.presenting import in_label_case
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Label, Labeling, Measures
 

@@ -1,7 +1,7 @@
-"""From rows back to the caller's documents."""
+"""From rows back to the caller's documents, and the topics that are shown."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
@@ -13,7 +13,7 @@ from es_topiclabel.contract.methods import Group
 from es_topiclabel.pipeline.grouping import strengths_of
 from es_topiclabel.pipeline.guards import DIGITS
 from es_topiclabel.pipeline.measuring import Measured
-from es_topiclabel.result import Cluster, Member
+from es_topiclabel.result import Cluster, Labeling, Member, Result
 from es_topiclabel.sources.filters import hit_filter
 from es_topiclabel.sources.records import Record
 from es_topiclabel.topics import Topic, new_key
@@ -76,3 +76,28 @@ def unassigned(records: Sequence[Record], clusters: Sequence[Cluster]) -> tuple[
         [member.position for cluster in clusters for member in cluster.documents]
     )
     return tuple([Member(at, records[at].id, records[at].index) for at in sorted(left)])
+
+
+def without_weak_topics(result: Result, least: float) -> Result:
+    """They are hidden last, so that no figure and no member of the others changes."""
+    new_ids: dict[str, str] = {}
+    hidden: list[str] = []
+
+    def shown(clusters: Sequence[Cluster], prefix: str) -> tuple[Cluster, ...]:
+        kept = [one for one in clusters if one.confidence is None or one.confidence >= least]
+        hidden.extend(str(one.key) for one in clusters if one.confidence is not None and one.confidence < least)
+        new_ids.update({one.id: f"{prefix}{number}" for number, one in enumerate(kept, 1)})
+        return tuple(
+            replace(one, id=new_ids[one.id], clusters=shown(one.clusters, f"{new_ids[one.id]}.")) for one in kept
+        )
+
+    def renumbered(labeling: Labeling) -> Labeling:
+        labels = {new_ids[old]: own for old, own in labeling.labels.items() if old in new_ids}
+        confidences = {new_ids[old]: own for old, own in labeling.confidences.items() if old in new_ids}
+        return Labeling(labels, labeling.measures, confidences)
+
+    clusters = shown(result.clusters, "")
+    compare = {name: renumbered(labeling) for name, labeling in result.compare.items()}
+    return replace(
+        result, clusters=clusters, compare=compare, topic_set=result.topic_set and result.topic_set.delete(*hidden)
+    )

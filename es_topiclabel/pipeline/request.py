@@ -49,14 +49,16 @@ class RunningRequest(Request):
     parent_label: str | None = None
     progress: Progress = field(default_factory=Progress)
 
-    def method(self, kind: type[Kind], name: str) -> Kind:
-        return self._method(kind, name, {})
+    def method(self, kind: type[Kind], name: str, params: Mapping[str, Any] = {}) -> Kind:
+        method = self.registry.find(kind, name)
+        own = {key: value for key, value in self.params.get(name, {}).items() if key in method.model_fields}
+        return method.parse({**params, **own}, f"parameter of {name}")
 
     def clusterer(self, name: str, **params: Any) -> Clusterer:
-        return self._method(Clusterer, name, params)
+        return self.method(Clusterer, name, params)
 
     def labeler(self, name: str, **params: Any) -> Labeler:
-        return self._method(Labeler, name, params)
+        return self.method(Labeler, name, params)
 
     @property
     def embedder(self) -> Embedder | None:
@@ -107,8 +109,3 @@ class RunningRequest(Request):
 
     def check_time(self) -> None:
         self.deadline.check()
-
-    def _method(self, kind: type[Kind], name: str, params: Mapping[str, Any]) -> Kind:
-        method = self.registry.find(kind, name)
-        own = {key: value for key, value in self.params.get(name, {}).items() if key in method.model_fields}
-        return method.parse({**params, **own}, f"parameter of {name}")

@@ -10,14 +10,14 @@ import numpy as np
 from es_topiclabel.base.deadline import Deadline, OutOfTime
 from es_topiclabel.base.errors import TopicLabelError
 from es_topiclabel.pipeline.analysing import Analysis, analyse_records
+from es_topiclabel.pipeline.casing import in_label_case
 from es_topiclabel.pipeline.finding import Found, find_topics, warn_of_low_confidence
 from es_topiclabel.pipeline.given import groups_of_labeling
 from es_topiclabel.pipeline.kept import assign_topics
 from es_topiclabel.pipeline.measuring import Measured, compare_labelers, measure_groups, numbered
 from es_topiclabel.pipeline.overview import overview, typical_texts
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.pipeline.presenting import in_label_case, without_weak_topics
-from es_topiclabel.pipeline.report import Report, unassigned
+from es_topiclabel.pipeline.report import Report, unassigned, without_weak_topics
 from es_topiclabel.pipeline.request import RunningRequest
 from es_topiclabel.result import Result
 from es_topiclabel.sources.records import Record, as_records

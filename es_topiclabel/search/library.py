@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from es_topiclabel.base.deadline import Deadline, OutOfTime
-from es_topiclabel.base.errors import EngineError
+from es_topiclabel.base.errors import EngineError, OptionError
 from es_topiclabel.base.json_types import Json
 from es_topiclabel.pipeline.plan import Plan
-from es_topiclabel.search.arguments import split_arguments
-from es_topiclabel.search.connection import Index, index_path, reason_of, send, sender_of
+from es_topiclabel.search.connection import Index, index_path, parameter_text, reason_of, send, sender_of
 from es_topiclabel.search.filter_path import filtered
 from es_topiclabel.search.flow import find_topics, picked, top_hits, topics_in, with_hits_of
-from es_topiclabel.search.plan import EXTENSION, Search, SearchPlan
+from es_topiclabel.search.kinds import Search, as_list
+from es_topiclabel.search.plan import EXTENSION, SearchPlan, take_options
 from es_topiclabel.search.tag_record import TAG_LOOKUP
 from es_topiclabel.topics import TopicSet
 
@@ -24,6 +24,22 @@ Call = Callable[..., Awaitable[Any]]
 
 WINDOW_TIME_SHARE = 0.8
 """Of the time that is left. If the window takes longer, the rest serves to cluster the page's own hits."""
+# The URL parameters of `_search` on either engine, as the stock clients name them.
+_URL_NAMES = """
+    _source _source_excludes _source_includes allow_no_indices allow_partial_search_results analyze_wildcard analyzer
+    batched_reduce_size cancel_after_time_interval ccs_minimize_roundtrips default_operator df docvalue_fields
+    error_trace expand_wildcards explain filter_path force_synthetic_source from_ human ignore_throttled
+    ignore_unavailable include_named_queries_score lenient max_concurrent_shard_requests phase_took
+    pre_filter_shard_size preference pretty q request_cache rest_total_hits_as_int routing scroll search_pipeline
+    search_type seq_no_primary_term size sort source source_exclude_vectors source_excludes source_includes stats
+    stored_fields suggest_field suggest_mode suggest_size suggest_text terminate_after timeout track_scores
+    track_total_hits typed_keys version
+"""
+_URL_PARAMETERS = frozenset(_URL_NAMES.split())
+# Elastic's client takes parts of the body as keywords. Plain values go on; for Query DSL the error shows the way.
+_BODY_VALUES = {"min_score", "profile", "project_routing", "search_after"}
+_BODY_KEYS = {"aggs", "aggregations", "collapse", "ext", "highlight", "indices_boost", "knn", "pit", "post_filter"}
+_BODY_KEYS |= {"query", "rank", "rescore", "retriever", "runtime_mappings", "script_fields", "slice", "suggest"}
 
 
 class ClientSearch:
@@ -40,7 +56,7 @@ class ClientSearch:
     async def run(
         self, body: Mapping[str, Any] | None, keywords: Mapping[str, Any], make_plan: Callable[[Json], Plan]
     ) -> Json:
-        self._page, options = split_arguments(body, keywords)
+        self._page, options = _split_arguments(body, keywords)
         plan = await self._call(make_plan, options)
         searches = SearchPlan(self._page, plan.options, plan.needed_fields, self._whole_hits)
         if searches.given_facet:
@@ -92,6 +108,31 @@ class ClientSearch:
 
         reply: Json = await (_within(deadline, post) if is_async(self._client) else self._call(deadline.run, post))
         return reply
+
+
+def _split_arguments(body: Mapping[str, Any] | None, keywords: Mapping[str, Any]) -> tuple[Search, Json]:
+    """The user's own search, and our options. Keywords override `ext.topiclabel`."""
+    if not isinstance(body, Mapping | None):
+        raise OptionError(f"'body' must be a dict, not {type(body).__name__}.")
+    rest, in_body = take_options(body or {})
+    if not isinstance(in_body, Mapping | None):
+        raise OptionError(f"'ext.{EXTENSION}' must be an object of options.")
+    params, options = {}, dict(in_body or {})
+    for name, value in keywords.items():
+        is_dsl = any(isinstance(part, Mapping) for part in as_list(value))
+        if name in _BODY_VALUES or (is_dsl and name == "source"):
+            rest |= {} if value is None else {_engines_name(name): value}
+        elif is_dsl and (name in _BODY_KEYS or name in _URL_PARAMETERS):
+            raise OptionError(f"Query DSL belongs in the body: body={{{name!r}: ...}}.")
+        elif name not in _URL_PARAMETERS:
+            options[name] = value
+        elif value is not None:
+            params[_engines_name(name)] = parameter_text(value)
+    return Search(params, rest), options
+
+
+def _engines_name(keyword: str) -> str:
+    return f"_{keyword}" if keyword.startswith("source") else keyword.removesuffix("_")
 
 
 async def _within(deadline: Deadline, post: Callable[[], Awaitable[Any]]) -> Any:

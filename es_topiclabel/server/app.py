@@ -16,8 +16,7 @@ from starlette.routing import Mount, Route
 from es_topiclabel import TopicLabeler, TopicLabelError
 from es_topiclabel.server import api, workbench
 from es_topiclabel.server.carrot2 import dcs, search_plugin
-from es_topiclabel.server.disconnects import CancelOnDisconnect
-from es_topiclabel.server.monitoring import Metrics, Monitor
+from es_topiclabel.server.middleware import CancelOnDisconnect, Metrics, Monitor
 from es_topiclabel.server.policy import Policy
 from es_topiclabel.server.proxy import proxy
 from es_topiclabel.server.refusals import RefusalError, engine_shaped

@@ -1,10 +1,13 @@
-"""One log line and one measurement for each request."""
+"""ASGI middleware: for each request a log line, a measurement, and an end to its work if the caller leaves."""
 
+import asyncio
 import logging
 import time
+from contextlib import suppress
 
 from cachetools import LRUCache
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from es_topiclabel.base.json_types import Json
@@ -32,7 +35,7 @@ class Metrics:
 
 
 class Monitor:
-    """ASGI middleware. It records no header, query string or body: any of them may hold a credential."""
+    """It records no header, query string or body: any of them may hold a credential."""
 
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
         self._app = app
@@ -59,3 +62,40 @@ class Monitor:
             self._metrics.seconds.labels(route, status).observe(seconds)
             facts = {"method": scope["method"], "path": scope["path"], "route": route, "status": status}
             log.info("request", extra={**facts, "ms": round(seconds * 1000, 1)})
+
+
+class CancelOnDisconnect:
+    """Ending the work closes the call to the engine, which cancels the search."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        # One slot, so that a large upload is read no faster than the engine takes it.
+        inbox: asyncio.Queue[Message] = asyncio.Queue(1)
+        caller_stays = asyncio.timeout(None)
+
+        async def listen() -> None:
+            while (message := await receive())["type"] != "http.disconnect":
+                await inbox.put(message)
+            caller_stays.reschedule(0)
+
+        async def send_and_stop_listening(message: Message) -> None:
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                listener.cancel()  # Servers also report a finished reply as a disconnect.
+            await send(message)
+
+        try:
+            async with caller_stays:
+                listener = asyncio.create_task(listen())
+                try:
+                    with suppress(ClientDisconnect):
+                        await self._app(scope, inbox.get, send_and_stop_listening)
+                finally:
+                    listener.cancel()
+        except TimeoutError:
+            if not caller_stays.expired():
+                raise
+        return None
