@@ -1,7 +1,7 @@
 """From a source to a taxonomy."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
@@ -15,13 +15,14 @@ from es_topiclabel_external.knowledge import Knowledge
 from es_topiclabel_external.learning import profiles
 from es_topiclabel_external.learning.examples import Analysed, analyse
 from es_topiclabel_external.learning.training import Examples, train
-from es_topiclabel_external.material import Entry, Material, Path, split_path
-from es_topiclabel_external.notes import are_enough, notes_on
+from es_topiclabel_external.material import Entry, Material, Omission, Path, split_path
 from es_topiclabel_external.settings import Settings
 from es_topiclabel_external.sources import read_source
 from es_topiclabel_external.taxonomy import Concept, Taxonomy
 
 Stage = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
+LEAST_DOCUMENTS_PER_CATEGORY = 2
+"""With fewer on average there is nothing to hold out, and the texts serve as descriptions."""
 
 
 def build(source: Any, settings: Settings, show_progress: bool) -> Taxonomy:
@@ -33,13 +34,13 @@ def build(source: Any, settings: Settings, show_progress: bool) -> Taxonomy:
             material.add(entry)
             advance(1)
     documents = material.documents()
-    if are_enough(documents):
+    if _are_enough(documents):
         categories = _at_least_two(sorted({document.path for document in documents}), settings)
         taxonomy = _from_documents(material.concepts, categories, documents, settings, stage)
     else:
         taxonomy = _from_names(material.concepts, documents, settings, stage)
     field = CategoryField.of(material.stored, settings) if documents and material.stored else None
-    return replace(taxonomy, category_field=field, notes=tuple(notes_on(documents, material.left_out, settings)))
+    return replace(taxonomy, category_field=field, notes=tuple(_notes_on(documents, material.left_out, settings)))
 
 
 def _from_documents(
@@ -117,3 +118,37 @@ def _subtree_counts(paths: Iterable[Path]) -> Counter[Path]:
 
 def _steps(path: Path) -> list[Path]:
     return [path[: length + 1] for length in range(len(path))]
+
+
+def _are_enough(documents: Sequence[Entry], levels: int | None = None) -> bool:
+    """Whether a classifier can be learnt for the categories, cut to so many levels."""
+    return len(documents) >= LEAST_DOCUMENTS_PER_CATEGORY * len({one.path[:levels] for one in documents}) > 0
+
+
+def _notes_on(documents: Sequence[Entry], left_out: Mapping[Omission, int], settings: Settings) -> Iterator[str]:
+    """What a build tells of the documents that it did not learn from."""
+    reasons: dict[Omission, str] = {
+        "no_category": "no category, or one in a branch that is not read",
+        "outside": f"a category outside {settings.under!r} ('under')",
+        "no_text": f"no text in {' or '.join(map(repr, settings.text_fields))} ('text_fields')",
+        "repeat": "the same text as another of the category",
+        "over_cap": "a category whose sample is full ('max_per_category')",
+    }
+    for reason, words in reasons.items():
+        if documents and (count := left_out.get(reason)):
+            yield f"Left out {count:,} document{'s' * (count > 1)} with {words}."
+    if documents and not _are_enough(documents):
+        yield _too_few(documents, settings)
+
+
+def _too_few(documents: Sequence[Entry], settings: Settings) -> str:
+    sizes = Counter(one.path for one in documents)
+    note = (
+        f"{len(documents):,} documents are too few to learn {len(sizes):,} categories from, so they only describe "
+        f"the names. Learning needs {LEAST_DOCUMENTS_PER_CATEGORY} documents a category on average."
+    )
+    above = len(split_path(settings.under or "", settings.separator))
+    for levels in range(max(map(len, sizes)) - 1, above, -1):
+        if (count := len({path[:levels] for path in sizes})) > 1 and _are_enough(documents, levels):
+            return f"{note} With 'max_depth' {levels - above} there would be {count:,} categories."
+    return note

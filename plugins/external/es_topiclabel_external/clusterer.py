@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from es_topiclabel.plugin import GENERAL, Clusterer, Corpus, Group, Ints, OptionError, Request
-from es_topiclabel_external.cache import taxonomy_of
 from es_topiclabel_external.general.matching import GeneralSubjects
-from es_topiclabel_external.kinship import is_below, unrelated
-from es_topiclabel_external.material import Path
+from es_topiclabel_external.material import Path, is_below, unrelated
+from es_topiclabel_external.taxonomy import taxonomy_of
 from es_topiclabel_external.voting import voters_of
 from es_topiclabel_external.voting.by_documents import ByDocuments
 from es_topiclabel_external.voting.vote import LEAST_FAMILIARITY, POOR_FIT, in_company

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
@@ -52,6 +52,20 @@ def tidy(names: Iterable[str]) -> Path:
 
 def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
+
+
+def is_below(path: Path, ancestor: Path) -> bool:
+    return len(path) > len(ancestor) and path[: len(ancestor)] == ancestor
+
+
+def unrelated(weights: Mapping[Path, float]) -> set[Path]:
+    """A category is never shown beside those below it. The side with more weight stays; in a tie, the deeper one."""
+    kept: set[Path] = set()
+    for path in sorted(weights, key=len, reverse=True):
+        below = {other for other in kept if is_below(other, path)}
+        if not below or weights[path] > sum(weights[other] for other in below):
+            kept = kept - below | {path}
+    return kept
 
 
 class Material:

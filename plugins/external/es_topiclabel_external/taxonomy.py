@@ -3,15 +3,19 @@
 import os
 from collections.abc import Mapping
 from dataclasses import field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import InstanceOf
 from pydantic.dataclasses import dataclass
 
+from es_topiclabel.plugin import InputError, OptionError, Request
 from es_topiclabel_external import storage
 from es_topiclabel_external.category_field import CategoryField
 from es_topiclabel_external.knowledge import Knowledge
+
+CACHED_TAXONOMIES = 8
 
 
 class Concept(NamedTuple):
@@ -78,3 +82,22 @@ class Taxonomy:
     @cached_property
     def concept_at(self) -> dict[tuple[str, ...], Concept]:
         return {concept.path: concept for concept in self.concepts}
+
+
+def taxonomy_of(request: Request) -> Taxonomy:
+    """The one that a request names, loaded once for as long as its file stays the same."""
+    path = request.options.taxonomy
+    if not path:
+        raise OptionError("Set the option 'taxonomy' to 'general', or to one made by `es-topiclabel taxonomy build`.")
+    try:
+        status = Path(path).stat()
+        return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    except (OSError, ValueError) as error:
+        raise OptionError(f"Cannot read the taxonomy {path}: {getattr(error, 'strerror', error)}.") from None
+    except InputError as error:
+        raise OptionError(str(error)) from None
+
+
+@lru_cache(CACHED_TAXONOMIES)
+def _load(path: str, signature: tuple[int, ...]) -> Taxonomy:
+    return Taxonomy.load(path)

@@ -8,12 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from es_topiclabel.plugin import Clusterer, Corpus, Group, Ints, Label, OperatorOnly, Request, membership
-from es_topiclabel_generative.checks import picks_out
+from es_topiclabel_generative.checks import judge, picks_out, translated
 from es_topiclabel_generative.conversation import Conversation
 from es_topiclabel_generative.evidence import SHORTEST_EXCERPT, varied_sample
 from es_topiclabel_generative.questions import Proposal
 from es_topiclabel_generative.settings import DEFAULT_METHOD, Settings
-from es_topiclabel_generative.verdicts import judge, translated
 
 PROMPT = (
     "You are the editor of a search page. Read all the numbered hits, which are cut short, and write the facet that "

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from es_topiclabel.plugin import Corpus, Group, Label, Labeler, Request
-from es_topiclabel_generative.checks import Fault
+from es_topiclabel_generative.checks import Fault, judge, translated
 from es_topiclabel_generative.conversation import Conversation
 from es_topiclabel_generative.evidence import MOST_PHRASES
 from es_topiclabel_generative.settings import DEFAULT_METHOD, Settings
-from es_topiclabel_generative.verdicts import judge, translated
 
 
 class LanguageModel(Settings, Labeler):

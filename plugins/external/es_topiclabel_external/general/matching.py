@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from es_topiclabel.plugin import Corpus, Group, Ints, Label, Request, Subject, general_subjects
-from es_topiclabel_external.kinship import is_below
-from es_topiclabel_external.material import Path
+from es_topiclabel_external.material import Path, is_below
 from es_topiclabel_external.taxonomy import Concept
 from es_topiclabel_external.voting.vote import NOTICEABLE_SHARE, Match, Reason
 

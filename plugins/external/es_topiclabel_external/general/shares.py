@@ -1,8 +1,11 @@
-"""Which subjects each document is about: by the weight of their cues in it, and the cosine of their vectors."""
+"""The subjects, and which each document is about: by the weight of their cues in it, and by their vectors."""
 
+import tomllib
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib.resources import files
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +20,6 @@ from es_topiclabel.plugin import (
     top,
     unit_rows,
 )
-from es_topiclabel_external.general.reading import subjects_in
 
 RANK_HALVING = 20
 """The cue at this place in its list counts half as much as the first."""
@@ -32,6 +34,7 @@ SHARPNESS = 30
 """Turns scores into probabilities."""
 NO_SUBJECT, NO_SUBJECT_WITH_VECTORS = 0.1, 0.3
 """The score of the chance that a document is about none of them."""
+FOLDER = files("es_topiclabel_external.general")
 
 
 class General:
@@ -73,6 +76,35 @@ class General:
         covered = index.covered_by[shortlist]
         touched = np.flatnonzero(covered.any(axis=0))
         return [subjects[at] for at in touched.tolist()], (chances @ covered[:, touched]).T
+
+
+@cache
+def subjects_in(language: str) -> tuple[Subject, ...]:
+    """The subjects that have a name and cues in this language. There may be none."""
+    english = _english()
+    if language == "en":
+        own = {key: (entry["name"], entry["cues"]) for key, entry in english.items()}
+    else:
+        file = FOLDER / "translations" / f"{language}.toml"
+        own = tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+
+    def ancestors(key: str) -> list[str]:
+        """Those that this language has, the broadest first."""
+        parent = english[key].get("parent")
+        return [*ancestors(parent), *[parent] * (parent in own)] if parent else []
+
+    subjects = []
+    for key, (name, cues) in own.items():
+        above, listed = ancestors(key), tuple(dict.fromkeys(map(str.strip, cues.split(","))))
+        path = (*(own[one][0] for one in above), name)
+        subjects.append(Subject(key, above[-1] if above else None, name, english[key]["about"], listed, path))
+    return tuple(subjects)
+
+
+@cache
+def _english() -> dict[str, Any]:
+    texts = (file.read_text(encoding="utf-8") for file in sorted((FOLDER / "subjects").iterdir(), key=str))
+    return {key: entry for text in texts for key, entry in tomllib.loads(text).items()}
 
 
 class _CueIndex:
