@@ -24,7 +24,7 @@ from es_topiclabel.topics.learning import HIGHEST_BAR, assigned, with_profiles
 WITH_COUNTS, WITHOUT_COUNTS, OF_NAMES = (0.85, 0.25), (0.6, 0.5), (0.2, 0.75)
 """By the kind of set: the part of a document's similarity to its fresh topic from which an old topic explains it, and
 the share of unexplained documents from which a fresh topic is new. A name lies far even from its own documents."""
-MARGIN = 1.5
+MARGIN = 2
 """A new topic also learns from the documents that an old one explains, up to so many times that part."""
 
 

@@ -16,7 +16,7 @@ PARTS, FEWEST = 6, 500
 """Topics are sought in twice the novel documents, but in one of so many parts at least, and in the fewest."""
 LIGHTEST, ROUNDS = 0.2, 2
 """What a document of a grown topic counts at least. A large topic hides part of its growth in that of the whole."""
-NEW_SHARE, SIGMAS = 0.6, 3
+NEW_SHARE, SIGMAS = 0.6, 2.5
 """A theme is new if this share of its words' use was not there before, and so far beyond chance."""
 
 
