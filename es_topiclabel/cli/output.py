@@ -94,6 +94,7 @@ class Output:
             print_json(answer.result)
             return
         lines = [*tree.lines(answer.result, answer.total, texts, self.examples, answer.is_sample)]
+        lines += [Text(printable(remark)) for remark in answer.remarks]
         if answer.result["clusters"]:
             step = answer.next_step or (_KEEP if self.needs_hits else _BROWSE)
             lines += [*tree.measure_lines(answer.result, self.show_measures), Text(f"\nNext: {printable(step)}", "dim")]
