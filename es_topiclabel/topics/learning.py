@@ -30,7 +30,7 @@ CUE_WEIGHT = 0.5
 """What the words of the name, or of a cue, weigh at least between them."""
 FITTING_SHARE = 0.45
 """Of the median member's similarity, what a document needs at least."""
-LOWEST_BAR, HIGHEST_BAR = 0.15, 0.3
+LOWEST_BAR, HIGHEST_BAR = 0.15, 0.25
 """Bounds on that, as members may be nearly unrelated, or nearly copies."""
 
 

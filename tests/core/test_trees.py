@@ -9,7 +9,7 @@ ALGORITHMS = [
     method["name"]
     for plugin in TopicLabeler().plugins()
     for method in plugin["methods"]
-    if method["kind"] == "algorithm" and plugin["name"] != "external"
+    if method["kind"] == "algorithm" and plugin["name"] not in ("external", "generative")
 ]
 
 
