@@ -30,7 +30,7 @@ def _buckets(corpus: Corpus, size: int) -> Ints:
     return np.array([crc32(stem.encode(errors="replace")) % size for stem in corpus.stems], dtype=int)
 
 
-def _steps(counts: Floats) -> Floats:
+def _steps(counts: Floats | Ints) -> Floats:
     steps: Floats = np.rint(STEPS * np.log2(1 + counts)).clip(max=127)
     return steps
 
