@@ -1,6 +1,6 @@
 """Time and memory of `discover`, assignment and `tag` on an index of a million short documents.
 
-python -m benchmarks.collection_scale CORPUS.jsonl [--url URL] [--index million] [--documents N] [--whole] [--write]
+python -m benchmarks.collection_scale CORPUS.jsonl [--url URL] [--index million] [--documents N] [--whole]
 
 The index is made from the `text` of any JSON Lines file, unless it exists. Without --url, OpenSearch is started.
 """
@@ -21,7 +21,7 @@ from pathlib import Path
 import urllib3
 from threadpoolctl import threadpool_limits
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel import TopicLabeler, TopicSet
 from tests.support.engine import OpenSearch, call
 
@@ -107,14 +107,13 @@ def main() -> None:
     parser.add_argument("--index", default="million")
     parser.add_argument("--documents", type=int, default=1_000_000)
     parser.add_argument("--whole", action="store_true", help="tag every document, and not only a tenth")
-    parser.add_argument("--write", action="store_true", help="put the tables into docs/discover.md")
     args = parser.parse_args()
     with ExitStack() as stack:
         url = args.url or stack.enter_context(OpenSearch(tuned=True)).url
         if urllib3.request("HEAD", f"{url}/{args.index}").status == 404:
             fill(url, args.index, args.corpus, args.documents)
         saved = Path(stack.enter_context(tempfile.TemporaryDirectory()), "found.topics")
-        publish(measure(url, args.index, args.corpus, saved, args.whole), "discover.md", args.write)
+        show(measure(url, args.index, args.corpus, saved, args.whole))
 
 
 if __name__ == "__main__":

@@ -16,11 +16,16 @@ def markdown(headings: Sequence[object], rows: Iterable[Sequence[object]], digit
     return "\n".join([line(headings), "|---" * len(headings) + "|", *map(line, rows)])
 
 
-def publish(tables: Mapping[str, str], page: str, write: bool) -> None:
-    """Print the tables. With `write`, each also replaces the one that follows `<!-- its name -->` in the page."""
+def show(tables: Mapping[str, str]) -> None:
     for name, table in tables.items():
         print(f"{name}\n\n{table}\n")
-        if write:
+
+
+def publish(tables: Mapping[str, str], page: str, write: bool) -> None:
+    """Print the tables. With `write`, each also replaces the one that follows `<!-- its name -->` in the page."""
+    show(tables)
+    if write:
+        for name, table in tables.items():
             before, marker, after = (DOCS / page).read_text(encoding="utf-8").partition(f"<!-- {name} -->\n")
             if not marker:
                 raise SystemExit(f"docs/{page} has no place for the table {name!r}.")

@@ -1,6 +1,6 @@
 """What a topic facet costs on an index of a million short documents.
 
-python -m benchmarks.facet_counts CORPUS.jsonl [--url URL] [--index million] [--write]
+python -m benchmarks.facet_counts CORPUS.jsonl [--url URL] [--index million]
 
 The index is that of `benchmarks.collection_scale`, and is made unless it exists. Without --url, OpenSearch is started.
 """
@@ -16,7 +16,7 @@ from typing import Any
 import urllib3
 
 from benchmarks.collection_scale import fill
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel import TopicLabeler
 from es_topiclabel.search.connection import Connection
 from tests.support.engine import OpenSearch
@@ -60,7 +60,6 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--url")
     parser.add_argument("--index", default="million")
-    parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
     with ExitStack() as stack:
         url = arguments.url or stack.enter_context(OpenSearch(tuned=True)).url
@@ -69,7 +68,7 @@ def main() -> None:
         client = stack.enter_context(Connection(url, request_timeout=300))
         rows = [row(client, arguments.index, words) for words in SEARCHES]
     headings = ["Search", "Matches", "Topics", "Set, kB", "Topics alone, ms", "With `count_all`, ms", "A click, ms"]
-    publish({"cost": markdown(headings, rows)}, "facet.md", arguments.write)
+    show({"cost": markdown(headings, rows)})
 
 
 if __name__ == "__main__":

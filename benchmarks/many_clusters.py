@@ -1,6 +1,6 @@
 """Time and peak memory of the methods at the limits: 500 clusters of 1,000 documents of 10,000 characters.
 
-python -m benchmarks.many_clusters DOCUMENTS [METHOD...] [--write]
+python -m benchmarks.many_clusters DOCUMENTS [METHOD...]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel import TopicLabeler
 from es_topiclabel.sources.files import read_records
 
@@ -40,7 +40,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("documents", help="a file of short texts in the field 'text'")
     parser.add_argument("methods", nargs="*", help="default: all that need no taxonomy and no model")
-    parser.add_argument("--write", action="store_true", help="also put the table into docs/choosing.md")
     arguments = parser.parse_args()
 
     methods = [
@@ -56,7 +55,7 @@ def main() -> None:
             for kind, name in sorted(methods, key=lambda method: method[0])
         ]
     table = markdown(["Method", "Kind", "clusters", "CPU s", "peak MB"], rows, 0)
-    publish({"many clusters": table}, "choosing.md", arguments.write)
+    show({"many clusters": table})
 
 
 if __name__ == "__main__":

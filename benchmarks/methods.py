@@ -1,6 +1,6 @@
 """Every algorithm and labeler on judged lists, and each algorithm on one long list.
 
-python -m benchmarks.methods SUITE... --long DOCUMENTS [--write]
+python -m benchmarks.methods SUITE... --long DOCUMENTS
 """
 
 import argparse
@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel import TopicLabeler
 from es_topiclabel.evaluation.contenders import choose_contenders
 from es_topiclabel.evaluation.suites import Reading, read_suite
@@ -56,7 +56,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("suites", nargs="+", help="judged lists with the fields 'title' and 'text'")
     parser.add_argument("--long", required=True, help=f"at least {LONG_LIST:,} documents with a 'category' field")
-    parser.add_argument("--write", action="store_true", help="also put the tables into docs/choosing.md")
     arguments = parser.parse_args()
 
     topics = TopicLabeler()
@@ -76,7 +75,7 @@ def main() -> None:
         "labelers": quality(labelers, "Labeler", naming | {"comprehensibility": "phrases.comprehensibility"}),
         "costs": costs(algorithms, long),
     }
-    publish(tables, "choosing.md", arguments.write)
+    show(tables)
 
 
 if __name__ == "__main__":

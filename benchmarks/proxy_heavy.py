@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection
 from statistics import median
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from benchmarks.proxy_setup import JSON, arguments, milliseconds, running, searcher, with_topics
 from es_topiclabel.sources.files import read_records
 
@@ -105,7 +105,7 @@ def main():
             )
             table.append((name, status or "", median(times), max(times), f"{sum(served)} of {len(served)}"))
     headings = ["Heavy request", "Its reply", "Plain searches: median, ms", "Slowest, ms", "Searches that got topics"]
-    publish({"heavy": markdown(headings, table, digits=0)}, "server.md", given.write)
+    show({"heavy": markdown(headings, table, digits=0)})
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import json
 from statistics import median
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from benchmarks.proxy_setup import arguments, milliseconds, running, searcher, with_topics
 from es_topiclabel import TopicLabeler
 from es_topiclabel.search.connection import Connection
@@ -65,7 +65,7 @@ def main():
         through, straight = map(median, zip(*times, strict=True))
         table.append((name, through, straight, through / straight))
     headings = ["One client", "Through the server, ms", "The engine's own searches, ms", "Ratio"]
-    publish({"latency": markdown(headings, table, digits=1)}, "server.md", given.write)
+    show({"latency": markdown(headings, table, digits=1)})
 
 
 if __name__ == "__main__":

@@ -23,7 +23,6 @@ def arguments(description):
     )
     parser.add_argument("--query", default=sample.QUERIES[0], help="a word that at least 100 of them hold")
     parser.add_argument("--engine", default="3.5", help="an OpenSearch version to start, or a running engine's URL")
-    parser.add_argument("--write", action="store_true", help="put the table into docs/server.md")
     return parser
 
 

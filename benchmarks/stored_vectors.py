@@ -1,4 +1,4 @@
-"""What stored vectors add to the time of a request: `python -m benchmarks.stored_vectors [--write]`."""
+"""What stored vectors add to the time of a request: `python -m benchmarks.stored_vectors`."""
 
 import argparse
 import random
@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel import TopicLabeler
 from es_topiclabel.sources import sample
 from es_topiclabel.sources.files import read_records
@@ -43,7 +43,6 @@ def cpu_seconds(topics: TopicLabeler, hits: list[dict], **options: object) -> fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("documents", nargs="?", default=str(sample.PATH), help="A file with a field 'text'.")
-    parser.add_argument("--write", action="store_true", help="Write the table into docs/files.md.")
     arguments = parser.parse_args()
     plain, stored = make_hits(arguments.documents)
     topics, rows = TopicLabeler(), []
@@ -53,7 +52,7 @@ def main() -> None:
         used = cpu_seconds(topics, stored, vector_field="vector", **options)
         rows.append([name, f"{without:.2f} s", *(f"{each:.2f} s ({each / without:.1f}×)" for each in (unused, used))])
     table = markdown(["`fields`", "No vectors", "Vectors in the hits", "With `vector_field`"], rows)
-    publish({"stored vectors": table}, "files.md", arguments.write)
+    show({"stored vectors": table})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The figures of docs/taxonomies.md. DOCUMENTS has a `category` such as Science/Physics and a `text` in each line.
+"""The accuracy and cost of taxonomies. DOCUMENTS has a `category` such as Science/Physics and a `text` in each line.
 
 python -m benchmarks.taxonomy paper DOCUMENTS          Stein and Meyer zu Eissen's tables 2 and 3
 python -m benchmarks.taxonomy classifiers DOCUMENTS    each classifier's accuracy and time

@@ -1,13 +1,13 @@
 """How well clusters are named with and without a taxonomy.
 
-python -m benchmarks.taxonomy_naming DOCUMENTS IPTC SUITE... [--write]
+python -m benchmarks.taxonomy_naming DOCUMENTS IPTC SUITE...
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel import TopicLabeler
 from es_topiclabel.evaluation.contenders import Contender
 from es_topiclabel.evaluation.suites import Reading, read_suite
@@ -22,7 +22,6 @@ def main() -> None:
     parser.add_argument("documents", type=Path, help="documents with a 'category' and a 'text'")
     parser.add_argument("iptc", help="IPTC's Media Topics as JSON")
     parser.add_argument("suites", nargs="+", help="judged lists; the first is also named in its true groups")
-    parser.add_argument("--write", action="store_true", help="also put the table into docs/taxonomies.md")
     arguments = parser.parse_args()
 
     suites, topics = [read_suite(path, Reading()) for path in arguments.suites], TopicLabeler()
@@ -44,7 +43,7 @@ def main() -> None:
         for at, (title, _, labeler) in enumerate(choices)
     ]
     headings = ["Taxonomy", "Labeler", f"`{suites[0].name}`, true groups", *(f"`{suite.name}`" for suite in suites)]
-    publish({"naming": markdown(headings, rows)}, "taxonomies.md", arguments.write)
+    show({"naming": markdown(headings, rows)})
 
 
 if __name__ == "__main__":

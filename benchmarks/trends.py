@@ -18,7 +18,7 @@ from pathlib import Path
 import urllib3
 
 from benchmarks.collection_scale import BULK_SIZE, command
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, publish, show
 from es_topiclabel import TopicLabeler, TopicSet
 from es_topiclabel.collection.tags import Tagger
 from es_topiclabel.trends.result import Counted, Trends
@@ -108,20 +108,20 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--url")
     parser.add_argument("--documents", type=int, default=1_000_000)
-    parser.add_argument("--write", action="store_true", help="put the tables into docs/trends.md")
+    parser.add_argument("--write", action="store_true", help="put the table of errors into docs/discover.md")
     args = parser.parse_args()
     records = [json.loads(line) for line in args.corpus.read_bytes().splitlines()]
     labeler = TopicLabeler()
     topic_set = labeler.discover(records, fields="text")
     tagger = Tagger(labeler.planner.plan({"topics": topic_set, "measures": False}), "topic", keys=True)
     keys = tagger.tags_of(records)
-    publish({"errors": errors(topic_set, keys, [one["category"] for one in records])}, "trends.md", args.write)
+    publish({"errors": errors(topic_set, keys, [one["category"] for one in records])}, "discover.md", args.write)
     if args.documents:
         with ExitStack() as stack:
             url = args.url or stack.enter_context(OpenSearch(tuned=True)).url
             topic_set.save(saved := Path(stack.enter_context(tempfile.TemporaryDirectory()), "found.topics"))
             tagged = [{"text": one["text"], "topic": key} for one, key in zip(records, keys, strict=True)]
-            publish({"times": times(url, saved, tagger, tagged, args.documents)}, "trends.md", args.write)
+            show({"times": times(url, saved, tagger, tagged, args.documents)})
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.doc_tables import markdown, publish
+from benchmarks.doc_tables import markdown, show
 from es_topiclabel.sources.files import read_records
 from tests.support.engine import temporary_index
 from tests.support.server import Server
@@ -46,7 +46,6 @@ def main() -> None:
     parser.add_argument("--hits", type=int, default=1_000)
     parser.add_argument("--fields", default="text")
     parser.add_argument("--chromium", default=shutil.which("chromium"))
-    parser.add_argument("--write", action="store_true", help="put the table into docs/workbench.md")
     arguments = parser.parse_args()
     fields = arguments.fields.split(",")
     options = json.dumps({"window": arguments.hits, "fields": fields, "depth": 2, "timeout_ms": 60_000})
@@ -63,7 +62,7 @@ def main() -> None:
         print(page.locator("#summary").inner_text())
     rows = [(action, f"{median(taken):,.0f} ms", f"{max(taken):,.0f} ms") for action, taken in times.items()]
     table = markdown(["From click to paint", "Median", f"Worst of {REPEATS}"], rows)
-    publish({"times": table}, "workbench.md", arguments.write)
+    show({"times": table})
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from es_topiclabel.sources import sample
-from scripts.option_reference import table
+from scripts.option_reference import methods, table
 from tests.support.engine import temporary_index
 
 ROOT = Path(__file__).parents[1]
@@ -44,8 +44,9 @@ def test_the_examples_of_a_page_run_in_order(page, engine_url, pages_index, tmp_
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_the_option_reference_is_that_of_the_code():
-    assert table() in read(ROOT / "docs/options.md"), "Run: python -m scripts.option_reference"
+@pytest.mark.parametrize(("reference", "page"), [(table, "options.md"), (methods, "methods.md")])
+def test_a_reference_is_that_of_the_code(reference, page):
+    assert reference() in read(ROOT / "docs" / page), "Run: python -m scripts.option_reference"
 
 
 def test_the_readme_shows_what_the_demo_prints():
@@ -56,7 +57,9 @@ def test_the_readme_shows_what_the_demo_prints():
     assert "\n".join(shown) in "\n".join(printed)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("plugins/*/README.md"))], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
         target = page.parent / path if path else page

@@ -9,7 +9,7 @@ LONGEST_NAME = 80
 
 
 class Warn(Protocol):
-    """Takes a warning: a sentence for people, and a code for programs. docs/warnings.md lists the codes."""
+    """Takes a warning: a sentence for people, and a code for programs. docs/library.md lists the codes."""
 
     def __call__(self, message: str, code: str) -> None: ...
 

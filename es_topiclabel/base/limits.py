@@ -1,4 +1,4 @@
-"""Bounds on one request. docs/limits.md states them for users."""
+"""Bounds on one request. docs/library.md states them for users."""
 
 MAX_DOCUMENTS = 50_000
 MAX_WINDOW = 10_000

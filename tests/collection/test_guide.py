@@ -1,15 +1,14 @@
-import json
 import os
 import re
 import subprocess
 import sys
-import uuid
 from pathlib import Path
 
 import urllib3
 
 from es_topiclabel.sources.files import read_records, write_records
 from tests.collection.tickets import purity, tickets
+from tests.support.engine import temporary_index
 
 GUIDE = Path(__file__).parents[2] / "docs" / "discover.md"
 
@@ -21,17 +20,16 @@ def test_the_guide_leads_from_a_csv_to_a_tagged_index(engine_url, tmp_path):
         for at, one in enumerate(tickets(150))
     ]
     write_records(tmp_path / "tickets.csv", rows)
-    index = f"test-{uuid.uuid4().hex}"
-    script = "\n".join(re.findall(r"^```sh\n(.*?)^```", GUIDE.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE))
-    script = re.sub(r"\btickets\b(?!\.)", index, script.replace("http://localhost:9200", engine_url))
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    try:
-        printed = subprocess.check_output(
-            ["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, text=True
-        )
-    finally:
-        urllib3.request("DELETE", f"{engine_url}/{index}")
-    copy, reply = read_records(tmp_path / "tagged.csv"), json.loads(printed[printed.rindex('{"took"') :])
+    guide = GUIDE.read_text(encoding="utf-8").partition("## Trends")[0]
+    script = "\n".join(re.findall(r"^```sh\n(.*?)^```", guide, re.DOTALL | re.MULTILINE))
+    environment = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+    with temporary_index(engine_url, rows) as index:
+        script = script.replace("http://localhost:9200", engine_url).replace("--index tickets", f"--index {index}")
+        subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=environment)
+        urllib3.request("POST", f"{engine_url}/{index}/_refresh")
+        body = {"size": 0, "aggs": {"topics": {"terms": {"field": "topic", "size": 200}}}}
+        reply = urllib3.request("POST", f"{engine_url}/{index}/_search", json=body).json()
+    copy = read_records(tmp_path / "tagged.csv")
     tags = [row["topic"] for row in copy]
     assert purity(copy, "topic") > 0.95
     buckets = reply["aggregations"]["topics"]["buckets"]

@@ -1,4 +1,4 @@
-import ast
+import json
 import os
 import re
 import subprocess
@@ -9,7 +9,7 @@ from es_topiclabel import TopicSet
 from es_topiclabel.sources.files import write_records
 from tests.trends.dated import year
 
-GUIDE = Path(__file__).parents[2] / "docs" / "trends.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "discover.md"
 
 
 def test_the_guide_leads_from_a_csv_to_this_months_new_theme(topics, tmp_path):
@@ -20,11 +20,15 @@ def test_the_guide_leads_from_a_csv_to_this_months_new_theme(topics, tmp_path):
     # December's tickets come after the topics were discovered.
     write_records(tmp_path / "tickets.csv", [row for row in rows if row["created"] < "2025-12"])
     write_records(tmp_path / "later.csv", rows)
-    steps = re.findall(r"^```sh\n(.*?)^```", GUIDE.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-    script = "\n".join([*steps[:2], "mv later.csv tickets.csv", *steps[2:]])
+    discover, _, trends, refresh = re.findall(
+        r"^```sh\n(.*?)^```", GUIDE.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+    script = "\n".join([discover, trends, "mv later.csv tickets.csv", refresh])
     environment = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
-    printed = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=environment, text=True)
+    subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=environment)
+    found = json.loads((tmp_path / "trends.json").read_bytes())
+    new = [one["label"] for one in found["topics"] if one["trend"] == "new" and one["since"] == found["periods"][-1]]
     planted = [row for row in rows if row["subject"] == "Aquarium pump"]
     its_topics = topics.cluster(planted, topics=TopicSet.load(tmp_path / "tickets.topics")).clusters
-    assert ast.literal_eval(printed.splitlines()[-1]) == [max(its_topics, key=lambda one: one.size).label]
+    assert new == [max(its_topics, key=lambda one: one.size).label]
     assert all((tmp_path / name).stat().st_size for name in ("trends.html", "trends.csv"))

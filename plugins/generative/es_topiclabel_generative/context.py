@@ -1,4 +1,4 @@
-"""A varied context for retrieval-augmented generation. docs/rag.md is the guide."""
+"""A varied context for retrieval-augmented generation. docs/searching.md is the guide."""
 
 from collections import deque
 from collections.abc import Mapping
