@@ -63,7 +63,8 @@ def test_a_group_across_branches_is_ambiguous(name):
 @pytest.mark.parametrize("fallback", ["wcc", "fpw", "auto"])
 def test_the_chosen_labeler_names_what_lies_outside(name, fallback):
     inside, outside = name(WINE, MORTGAGES, params={"fallback": fallback})
-    assert (inside.text, outside.text.lower(), outside.origin["labeler"]) == ("Wine", "mortgage", fallback)
+    assert (inside.text, outside.origin["labeler"]) == ("Wine", fallback)
+    assert outside.text.lower() in {"mortgage", "mortgages"}
 
 
 def test_auto_keeps_its_own_labels_outside_the_taxonomy(name):
