@@ -155,7 +155,7 @@ class Options(Model):
     keep_topics: bool = False
     """Add `topic_set` to the result, to pass as `topics` later."""
     topics: Topics = None
-    """Assign to this topic set, and find no new topics: a set, its dict or a path. Over HTTP, the dict or a name."""
+    """Assign to this topic set, which `discover` refreshes: a set, its dict or a path. Over HTTP, a dict or name."""
     measures: bool | tuple[str, ...] = True
     """Attach the quality measures. A list names measure plugins to add to the standard ones."""
     weights: dict[str, Annotated[float, Field(ge=0, le=1000)]] = Field(default_factory=dict)
