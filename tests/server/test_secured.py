@@ -53,7 +53,8 @@ def test_the_callers_headers_go_with_every_call_and_nobody_elses(secured, shop_i
     headers = login("ann") | {"X-Opaque-Id": "7", "es-security-runas-user": "cy", "traceparent": "00-1-2-01"}
     reply = secured.request("POST", f"/{shop_index}/_search", ASKING, headers=headers | {"Accept-Encoding": "zstd"})
     assert reply.json()["ext"]["topiclabel"]["clusters"]
-    assert len(seen) == 3
+    # The page, the window and the counts; then the few matches, and their exact counts.
+    assert len(seen) == 5
     for upstream in seen:
         assert {name: upstream[name] for name in headers} == headers
         assert (upstream["Cookie"], upstream["Accept-Encoding"]) == (None, "identity")

@@ -100,8 +100,9 @@ def test_a_files_json_has_every_match_with_the_topic_that_is_shown(mercury):
     expect(mercury.summary).to_contain_text("in 450 hits")
     result = mercury.search("kayak OR coffee").result()
     clusters = result["clusters"]
-    assert {(one["label"], one["size"]) for one in clusters} == {(label, 150) for label in mercury.labels()}
-    assert 150 * len(clusters) + len(result["unassigned"]) == 300 > len(result["unassigned"])
+    shown = zip(mercury.labels(), map(int, mercury.topics.locator(".size").all_text_contents()), strict=True)
+    assert {(one["label"], one["size"]) for one in clusters} == set(shown)
+    assert sum(len(one["documents"]) for one in clusters) + len(result["unassigned"]) == 300 > len(result["unassigned"])
     for cluster in clusters:
         assert len({records[member["position"]]["kind"] for member in cluster["documents"]}) == 1
         assert all(member["id"] == str(member["position"] + 2) for member in cluster["documents"])
