@@ -100,11 +100,12 @@ def test_a_files_json_has_every_match_with_the_topic_that_is_shown(mercury):
     expect(mercury.summary).to_contain_text("in 450 hits")
     result = mercury.search("kayak OR coffee").result()
     clusters = result["clusters"]
-    shown = zip(mercury.labels(), map(int, mercury.topics.locator(".size").all_text_contents()), strict=True)
-    assert {(one["label"], one["size"]) for one in clusters} == set(shown)
-    assert sum(len(one["documents"]) for one in clusters) + len(result["unassigned"]) == 300 > len(result["unassigned"])
+    *sizes, other = map(int, mercury.topics.locator(".size").all_text_contents())
+    assert {(one["label"], len(one["documents"])) for one in clusters} == set(zip(mercury.labels(), sizes, strict=True))
+    assert len(result["unassigned"]) == other == 300 - sum(sizes) < 300
     for cluster in clusters:
-        assert len({records[member["position"]]["kind"] for member in cluster["documents"]}) == 1
+        texts = {records[member["position"]]["text"].lower() for member in cluster["documents"]}
+        assert all(word in text for text in texts for word in cluster["label"].lower().split())
         assert all(member["id"] == str(member["position"] + 2) for member in cluster["documents"])
 
 
