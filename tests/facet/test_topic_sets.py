@@ -1,4 +1,4 @@
-"""The stored format. `version-1.topics` was written by the first release of it, and must never be rebuilt."""
+"""The stored format. Each `version-N.topics` was written by the first release of its version. Never rebuild one."""
 
 import copy
 import json
@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from es_topiclabel import InputError, OptionError, Options, TopicSet
 from es_topiclabel.base import limits
 from es_topiclabel.search.facet import Facet
+from tests.collection.tickets import RARE, tickets
 
 VERSION_1 = Path(__file__).with_name("version-1.topics")
 STORED = json.loads(VERSION_1.read_bytes())
@@ -40,6 +41,22 @@ def test_version_1_opens_whole_and_assigns(topics):
         "Gift cards": [3],
     }
     assert [(one.key, one.size) for one in result.clusters[1].clusters] == [("paddles", 1)]
+
+
+def test_version_2_opens_whole_and_assigns_with_its_edits(topics):
+    path = VERSION_1.with_name("version-2.topics")
+    kept = TopicSet.load(path)
+    assert kept.to_dict() == json.loads(path.read_bytes())
+    documents = [*tickets(60, seed=5), *tickets(5, RARE), {"kind": "tea", "text": "Is this oolong fresh?"}]
+    result = topics.cluster(documents, topics=kept)
+    assert not result.warnings
+    assert {one.label: {documents[member.position]["kind"] for member in one.documents} for one in result.clusters} == {
+        "Renamed": {"password reset"},
+        "Wifi router": {"wifi router", "late delivery"},
+        "Printer jam": {"printer jam"},
+        "Aquarium pump": {"aquarium pump"},
+        "Tea": {"tea"},
+    }
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
