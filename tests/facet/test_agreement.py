@@ -6,7 +6,6 @@ import random
 import pytest
 
 from es_topiclabel import TopicSet
-from es_topiclabel.search.connection import Connection
 from es_topiclabel.sources import sample
 from tests.support import shop
 from tests.support.engine import call, temporary_index
@@ -16,20 +15,8 @@ NAMES = {"format": "es-topiclabel topics", "version": 2, "fields": ["title", "bo
 
 
 @pytest.fixture(scope="module")
-def client(each_engine_url):
-    with Connection(each_engine_url, request_timeout=120) as connection:
-        yield connection
-
-
-@pytest.fixture(scope="module")
 def pages(client):
     with temporary_index(client.url, PAGES, settings={"number_of_shards": 2}) as name:
-        yield name
-
-
-@pytest.fixture(scope="module")
-def products(client):
-    with temporary_index(client.url, shop.products(), mappings=shop.MAPPINGS) as name:
         yield name
 
 

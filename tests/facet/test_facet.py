@@ -6,7 +6,6 @@ import random
 import pytest
 
 from es_topiclabel import OptionError, Result, TopicSet
-from es_topiclabel.search.connection import Connection
 from es_topiclabel.sources import sample
 from es_topiclabel_external import build_taxonomy
 from tests.support import shop
@@ -18,20 +17,8 @@ SEARCH = {"query": {"match": {"text": " ".join(sample.QUERIES)}}}
 
 
 @pytest.fixture(scope="module")
-def client(each_engine_url):
-    with Connection(each_engine_url, request_timeout=120) as connection:
-        yield connection
-
-
-@pytest.fixture(scope="module")
 def pages(client):
     with temporary_index(client.url, PAGES, settings={"number_of_shards": 2}) as name:
-        yield name
-
-
-@pytest.fixture(scope="module")
-def products(client):
-    with temporary_index(client.url, shop.products(), mappings=shop.MAPPINGS) as name:
         yield name
 
 
