@@ -7,7 +7,7 @@ import numpy as np
 from es_topiclabel.plugin import GENERAL, Corpus, Group, Label, Labeler, Request
 from es_topiclabel_semantic.candidates import Names
 from es_topiclabel_semantic.shared import Shared
-from es_topiclabel_semantic.siblings import drafts_of, labeled, with_distinct_names
+from es_topiclabel_semantic.siblings import drafts_of, labeled, make_names_distinct
 
 
 class AutoLabeler(Labeler):
@@ -26,7 +26,7 @@ class AutoLabeler(Labeler):
         # A copy has no say: its original speaks for it.
         speakers = np.where(names.support.is_counted, np.arange(len(corpus)), corpus.originals)
         drafts = drafts_of(names, [np.unique(speakers[group.rows]) for group in groups], request)
-        with_distinct_names(drafts)
+        make_names_distinct(drafts)
         named = [Group(old.rows, new.labels) for old, new in zip(groups, labeled(corpus, drafts, request), strict=True)]
         return weighed_against_taxonomy(corpus, named, request)
 

@@ -24,10 +24,10 @@ class Proposal(NamedTuple):
 
     def own_words(self, corpus: Corpus) -> str:
         """The name without the words that all documents share, if it has others."""
-        shared = [
-            word for word in self.label.text.split() if (own := corpus.stems_of(word)) and self.stems.isdisjoint(own)
+        words = [
+            word for word in self.label.text.split() if not (own := corpus.stems_of(word)) or self.stems & set(own)
         ]
-        return " ".join(word for word in self.label.text.split() if word not in shared) or self.label.text
+        return " ".join(words) or self.label.text
 
     def nests(self, other: "Proposal") -> bool:
         """Whether one has all the other's words, so that a reader could not tell which to click."""
@@ -60,10 +60,10 @@ def drafts_of(names: Names, groups: Sequence[Ints], request: Request) -> list[Dr
     return drafts
 
 
-def with_distinct_names(drafts: Sequence[Draft]) -> None:
+def make_names_distinct(drafts: Sequence[Draft]) -> None:
     """The best claim on a name is served first. A group that finds all its names taken has none."""
     taken: set[frozenset[str]] = set()
-    for draft in sorted(drafts, key=lambda draft: -draft.proposals[0].chance if draft.proposals else 0):
+    for draft in sorted(drafts, key=lambda draft: -draft.name.chance if draft.proposals else 0):
         draft.proposals = [one for one in draft.proposals if one.stems not in taken]
         taken.update(one.stems for one in draft.proposals[:1])
 
@@ -112,7 +112,7 @@ def without_twins(names: Names, drafts: Sequence[Draft]) -> list[Draft]:
 def labeled(corpus: Corpus, drafts: Sequence[Draft], request: Request) -> list[Group]:
     """Each group with its name, and after it the proposals that add other words and name no sibling."""
     count, groups = request.options.labels_per_cluster, []
-    taken = {draft.proposals[0].stems for draft in drafts if draft.proposals}
+    taken = {draft.name.stems for draft in drafts if draft.proposals}
     for draft in drafts:
         labels: list[Label] = []
         said: set[str] = set()
